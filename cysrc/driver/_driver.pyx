@@ -1,0 +1,24 @@
+"""Turns loops into ufuncs. Built once, for the portable instruction set."""
+from cpython.object cimport PyObject
+from libc.stdint cimport uint8_t, uint64_t
+cimport numpy as cnp
+from numpy cimport npy_intp
+
+from driver.numpy_api cimport *
+from driver.overlap cimport *
+from driver.program cimport *
+
+import numpy as np
+
+cnp.import_array()
+cnp.import_ufunc()
+
+include "schedule.pxi"
+include "plan.pxi"
+include "operands.pxi"
+include "entry.pxi"
+
+
+def processor_level():
+    """The x86-64 level that this processor runs. Other architectures count as 2."""
+    return isa_level()

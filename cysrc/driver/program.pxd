@@ -1,0 +1,206 @@
+# Runs a program of loops over strided operands, one cache-sized block at a time.
+#
+# Values live in numbered slots: the inputs, then the outputs, then temporaries. A contiguous
+# operand's slot points into its array, and every other slot into a buffer on the stack.
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+from libcpp.atomic cimport atomic
+from numpy cimport npy_intp
+
+cdef extern from "fpstate.hpp" namespace "dm" nogil:
+    enum: NEAREST
+    ctypedef struct FpState:
+        pass
+    FpState save_fp_state()
+    void restore_fp_state(FpState)
+    void set_rounding(int mode)
+    int isa_level()
+
+cdef enum:
+    MAX_OPERANDS = 32
+    MAX_SLOTS = 192
+    MAX_LOOP_ARRAYS = 6
+    MAX_LANES = 32
+    MAX_BLOCK = 1024
+    SCRATCH_BYTES = 64 * 1024
+    CACHE_LINE = 64
+    WIDEST_ITEM = 8
+
+ctypedef void (*Loop)(char **arrays, size_t length, bint ftz, bint fast_math) noexcept nogil
+
+cdef enum Action:
+    RUN    # call `loop`
+    CHECK  # fail unless every value of the slot, minus `low`, is at most `span`
+    FILL   # set the slot to `low`
+
+cdef struct Step:
+    Action action
+    int slot_count
+    int slots[MAX_LOOP_ARRAYS]
+    int only_operand  # the operand that alone decides the result, or -1
+    Loop loop
+    bint ftz, fast_math
+    int rounding
+    int per_item  # 2 where the loop sees each half of a pair as an element
+    int size
+    uint64_t low, span
+
+cdef struct Program:
+    int inputs, operands, slots, step_count
+    int lanes  # loops need a multiple of this many elements
+    npy_intp sizes[MAX_OPERANDS]
+    Step *steps
+    double cost  # nanoseconds per element
+
+cdef struct Refusal:
+    int step
+    uint64_t value
+
+cdef cppclass Job:
+    const Program *program
+    npy_intp length
+    char *data[MAX_OPERANDS]
+    npy_intp strides[MAX_OPERANDS]
+    bint one_by_one  # an output feeds a later element's input
+    atomic[bint] stopped
+    Refusal refusal  # set by whoever stops the job for a bad value
+
+ctypedef fused Item:
+    uint8_t
+    uint16_t
+    uint32_t
+    uint64_t
+
+
+cdef inline void copy_each(Item item, char *to, npy_intp to_stride, const char *source, npy_intp stride,
+                           npy_intp count) noexcept nogil:
+    cdef npy_intp i
+    for i in range(count):
+        memcpy(&item, source + i * stride, sizeof(Item))
+        memcpy(to + i * to_stride, &item, sizeof(Item))
+
+
+cdef inline void copy_items(Item item, char *to, npy_intp to_stride, const char *source, npy_intp stride,
+                            npy_intp count) noexcept nogil:
+    # Constant strides let the compiler vectorise the common gathers.
+    cdef npy_intp size = sizeof(Item)
+    if to_stride == size and stride == 0:
+        memcpy(&item, source, size)
+        copy_each(item, to, size, <const char *>&item, 0, count)
+    elif to_stride == size and stride == 2 * size:
+        copy_each(item, to, size, source, 2 * size, count)
+    elif to_stride == size and stride == -size:
+        copy_each(item, to, size, source, -size, count)
+    elif to_stride == size:
+        copy_each(item, to, size, source, stride, count)
+    else:
+        copy_each(item, to, to_stride, source, stride, count)
+
+
+cdef inline void copy(char *to, npy_intp to_stride, const char *source, npy_intp stride, npy_intp count,
+                      npy_intp size) noexcept nogil:
+    if size == 4:
+        copy_items(<uint32_t>0, to, to_stride, source, stride, count)
+    elif size == 8:
+        copy_items(<uint64_t>0, to, to_stride, source, stride, count)
+    elif size == 2:
+        copy_items(<uint16_t>0, to, to_stride, source, stride, count)
+    else:
+        copy_items(<uint8_t>0, to, to_stride, source, stride, count)
+
+
+cdef inline bint find_outside(Item low, Item span, const char *array, npy_intp count, uint64_t *found) noexcept nogil:
+    cdef Item value, outside = 0
+    cdef npy_intp i
+    for i in range(count):
+        memcpy(&value, array + i * sizeof(Item), sizeof(Item))
+        outside |= <Item>(value - low) > span
+    if outside:
+        for i in range(count):
+            memcpy(&value, array + i * sizeof(Item), sizeof(Item))
+            if <Item>(value - low) > span:
+                found[0] = value
+                break
+    return outside != 0
+
+
+cdef inline bint run_steps(Job *job, char **slots, npy_intp count, bint first) noexcept nogil:
+    """Returns whether every value was accepted. What does not vary is computed in the first block alone."""
+    cdef char *arrays[MAX_LOOP_ARRAYS]
+    cdef const Step *step
+    cdef uint64_t value = 0
+    cdef int number, k
+    for number in range(job.program.step_count):
+        step = &job.program.steps[number]
+        if not first and (step.action == FILL or step.only_operand >= 0 and job.strides[step.only_operand] == 0):
+            continue
+        for k in range(step.slot_count):
+            arrays[k] = slots[step.slots[k]]
+        if step.action == RUN:
+            if step.rounding != NEAREST:
+                set_rounding(step.rounding)
+            step.loop(arrays, count * step.per_item, step.ftz, step.fast_math)
+            if step.rounding != NEAREST:
+                set_rounding(NEAREST)
+        elif step.action == FILL:
+            copy(arrays[0], step.size, <const char *>&step.low, 0, count, step.size)
+        elif (find_outside(<uint32_t>step.low, <uint32_t>step.span, arrays[0], count, &value) if step.size == 4
+              else find_outside(step.low, step.span, arrays[0], count, &value)):
+            if not job.stopped.exchange(True):
+                job.refusal = Refusal(number, value)
+            return False
+    return True
+
+
+cdef inline void run_blocks(Job *job, npy_intp begin, npy_intp end) noexcept nogil:
+    cdef const Program *program = job.program
+    cdef char scratch[SCRATCH_BYTES + CACHE_LINE]
+    cdef char *buffers = &scratch[0] + (-<size_t>&scratch[0]) % CACHE_LINE
+    cdef char *slots[MAX_SLOTS]
+    cdef char *address
+    cdef npy_intp lanes = program.lanes, count, size, stride
+    cdef npy_intp block = min(MAX_BLOCK, (SCRATCH_BYTES // program.slots - CACHE_LINE) // WIDEST_ITEM & -MAX_LANES)
+    cdef npy_intp pitch = block * WIDEST_ITEM + CACHE_LINE  # the extra line spreads the buffers over the cache's sets
+    cdef bint first = True, unbuffered = program.slots == program.operands
+    cdef int k
+    for k in range(program.operands):
+        unbuffered &= job.strides[k] == program.sizes[k]
+    for k in range(program.operands, program.slots):
+        slots[k] = buffers + k * pitch
+
+    while begin < end:
+        count = 1 if job.one_by_one else end - begin if unbuffered else min(end - begin, block)
+        if count > lanes:
+            count &= -lanes
+        for k in range(program.operands):
+            size, stride = program.sizes[k], job.strides[k]
+            address = job.data[k] + begin * stride
+            slots[k] = address if count >= lanes and stride == size else buffers + k * pitch
+            if k < program.inputs and slots[k] != address and (stride != 0 or first):
+                if count < lanes:  # spare lanes repeat a real value, so they add no special case
+                    copy(slots[k], size, address, 0, lanes, size)
+                if count > 1:
+                    copy(slots[k], size, address, stride, count, size)
+        if not run_steps(job, slots, max(count, lanes), first):
+            return
+        for k in range(program.inputs, program.operands):
+            size, stride = program.sizes[k], job.strides[k]
+            if count < lanes or stride != size:
+                copy(job.data[k] + begin * stride, stride, slots[k], size, count, size)
+        begin += count
+        first = job.one_by_one
+
+
+cdef inline void run_range(Job *job, npy_intp begin, npy_intp end) noexcept nogil:
+    """Runs elements `begin` to `end`, and leaves the floating-point state as it was."""
+    cdef FpState saved = save_fp_state()
+    cdef int output = job.program.inputs
+    cdef npy_intp head
+    set_rounding(NEAREST)
+    if end - begin >= 4 * MAX_BLOCK:  # stores that straddle cache lines cost double
+        head = (-<size_t>(job.data[output] + begin * job.strides[output])) % CACHE_LINE // job.program.sizes[output]
+        if head:
+            run_blocks(job, begin, begin + head)
+            begin += head
+    run_blocks(job, begin, end)
+    restore_fp_state(saved)

@@ -1,0 +1,68 @@
+# Cube roots: a seed 2**(k * log2(x) / 3) from the special function unit, and one refining step.
+from lanes cimport *
+from kernels.approximate cimport approx_lg2
+from kernels.policy cimport INFINITY, MIN_NORMAL_64, canonical, flip_sign, magnitude, nan_from
+from kernels.seeds cimport is_positive_normal_f64, refined_rcp
+from kernels.sfu cimport is_positive_normal, sfu_ex2_normal, sfu_lg2_normal
+
+
+cdef inline real cube_root_special(real x, real root, bint reciprocal) noexcept nogil:
+    """Gives the root of |x| its sign, and replaces it for zeros, infinities and NaN."""
+    cdef mask ordinary = (x != 0.0) & (magnitude(x) < INFINITY)
+    root = select(ordinary, flip_sign(root, x), 1.0 / x if reciprocal else x)
+    if real is f32:
+        return canonical(root)
+    else:
+        return nan_from(x, root)
+
+
+cdef inline f32 root_from_logarithm(f32 a, f32 log2_a, bint reciprocal) noexcept nogil:
+    """Newton's step, on a**(-1/3) for the reciprocal, and otherwise on a * a**(-2/3)."""
+    cdef f32 seed, root
+    if reciprocal:
+        seed = sfu_ex2_normal(log2_a * (-1.0 / 3.0))
+        return fma(fma(-a * seed, seed * seed, 1.0), seed * (1.0 / 3.0), seed)
+    seed = sfu_ex2_normal(log2_a * (-2.0 / 3.0))
+    root = a * seed
+    return fma(fma(root * seed, root, -1.0) * (-1.0 / 3.0), root, root)
+
+
+cdef inline f32 cube_root_f32_special(f32 x, bint reciprocal) noexcept nogil:
+    cdef f32 a = magnitude(x)
+    return cube_root_special(x, root_from_logarithm(a, approx_lg2(a, False), reciprocal), reciprocal)
+
+
+cdef inline f32 cube_root_f32(f32 x, bint reciprocal) noexcept nogil:
+    cdef f32 a = magnitude(x)
+    if any(~is_positive_normal(a)):
+        return outlined_f32(cube_root_f32_special, x, reciprocal)
+    return flip_sign(root_from_logarithm(a, sfu_lg2_normal(a), reciprocal), x)
+
+
+cdef inline f64 cube_root_normal(f64 a, bint reciprocal) noexcept nogil:
+    """For positive normal a, which is m * 8**k with 1/4 <= m < 2. A float32 seed has an exact square."""
+    cdef u64 k = (multiply_words((bits(a) >> 52) + 2, u64(21846)) >> 16) - 341 << 52  # 21846 / 2**16 divides by 3
+    cdef f64 m = as_f64(bits(a) - k - k - k)
+    cdef f64 seed = to_f64(sfu_ex2_normal(sfu_lg2_normal(to_f32(m)) * (-1.0 / 3.0 if reciprocal else 1.0 / 3.0)))
+    cdef f64 square = seed * seed, product, error
+    if reciprocal:
+        # (1 - e)**(-1/3) = 1 + e/3 + 2 e**2 / 9 + ..., with e = 1 - m * seed**3 from an exact product.
+        product = m * seed
+        error = fma(-fma(m, seed, -product), square, fma(-product, square, 1.0))
+        return as_f64(bits(fma(fma(error, 2.0 / 9.0, 1.0 / 3.0), error * seed, seed)) - k)
+    # Halley's step.
+    error = fma(-square, seed, m) * refined_rcp(fma(square, seed + seed, m))
+    return as_f64(bits(fma(error, seed, seed)) + k)
+
+
+cdef inline f64 cube_root_f64_special(f64 x, bint reciprocal) noexcept nogil:
+    cdef f64 a = magnitude(x)
+    cdef f64 root = cube_root_normal(select(a < MIN_NORMAL_64, a * 2.0**54, a), reciprocal)
+    root = select(a < MIN_NORMAL_64, root * (2.0**18 if reciprocal else 2.0**-18), root)
+    return cube_root_special(x, root, reciprocal)
+
+
+cdef inline f64 cube_root_f64(f64 x, bint reciprocal) noexcept nogil:
+    if any(~is_positive_normal_f64(magnitude(x))):
+        return outlined_f64(cube_root_f64_special, x, reciprocal)
+    return flip_sign(cube_root_normal(magnitude(x), reciprocal), x)

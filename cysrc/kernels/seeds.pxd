@@ -1,0 +1,86 @@
+# The 20-bit float64 reciprocal and reciprocal root, and the cubic steps that refine them.
+#
+# A seed reads only the high word of x, takes it through the float32 table, and truncates the result
+# to a high word. The *_normal forms skip the special cases.
+from lanes cimport *
+from kernels.policy cimport (
+    FRACTION_32, INFINITY, MIN_NORMAL_64, copy_sign, high_word, magnitude, nan_f64, nan_from,
+)
+from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_normal
+
+
+cdef inline f64 from_high_word(u32 high) noexcept nogil:
+    return as_f64(to_u64(high) << 32)
+
+
+cdef inline mask is_positive_normal_f64(f64 x) noexcept nogil:
+    return high_word(x) - 0x00100000 < 0x7fe00000
+
+
+cdef inline f64 rcp_seed_normal(f64 x) noexcept nogil:
+    """For 2**-1022 <= |x| <= 2**1022."""
+    cdef u32 high = high_word(x)
+    cdef f32 inverse = sfu_rcp_normal(as_f32(high << 3 & FRACTION_32 | 0x3f800000))
+    return from_high_word((bits(inverse) >> 3) + (0x77f00000 - (high & 0xfff00000U)))
+
+
+cdef inline f64 rsqrt_seed_normal(f64 x) noexcept nogil:
+    """For positive normal x, which is m * 4**k with 1/2 <= m < 2."""
+    cdef u32 high = high_word(x)
+    cdef f32 inverse = sfu_rsqrt_normal(as_f32(high << 3 & 0xffffff | 0x3f000000))
+    return from_high_word((bits(inverse) >> 3) + (0x57f00000 - (high >> 21 << 20)))
+
+
+cdef inline f64 seed_special(f64 x, f64 result, mask invalid) noexcept nogil:
+    """Subnormals count as zeros, and the NaN is that of float32, as a high word."""
+    result = select(invalid, from_high_word(u32(0x7fffffff)), result)
+    return select(magnitude(x) < MIN_NORMAL_64, copy_sign(f64(INFINITY), x), result)
+
+
+cdef inline f64 rcp_seed(f64 x) noexcept nogil:
+    """rcp.approx.ftz.f64."""
+    cdef u32 size = high_word(x) & 0x7fffffff
+    cdef f64 result = rcp_seed_normal(x)
+    if any(size - 0x00100000 > 0x7fc00000):
+        return seed_special(x, select(size > 0x7fd00000, copy_sign(f64(0.0), x), result), size > 0x7ff00000)
+    return result
+
+
+cdef inline f64 rsqrt_seed(f64 x) noexcept nogil:
+    """rsqrt.approx.ftz.f64."""
+    cdef f64 result = rsqrt_seed_normal(x)
+    if any(~is_positive_normal_f64(x)):
+        return seed_special(x, select(high_word(x) == 0x7ff00000, 0.0, result), high_word(x) > 0x7ff00000)
+    return result
+
+
+cdef inline f64 refine_rcp(f64 x, f64 seed) noexcept nogil:
+    """1 / (1 - e) = 1 + e + e**2 + ..."""
+    cdef f64 error = fma(-x, seed, 1.0)
+    return fma(fma(error, error, error), seed, seed)
+
+
+cdef inline f64 refined_rcp(f64 x) noexcept nogil:
+    """The library's own 1 / x, which is not always correctly rounded. For 2**-1022 <= |x| <= 2**1022."""
+    return refine_rcp(x, rcp_seed_normal(x))
+
+
+cdef inline f64 refined_rsqrt_normal(f64 x) noexcept nogil:
+    """1 / sqrt(1 - e) = 1 + e/2 + 3 e**2 / 8 + ..., for positive normal x."""
+    cdef f64 seed = rsqrt_seed_normal(x)
+    cdef f64 error = fma(-x, seed * seed, 1.0)
+    return fma(fma(error, 0.375, 0.5), error * seed, seed)
+
+
+cdef inline f64 refined_rsqrt_special(f64 x) noexcept nogil:
+    cdef mask tiny = x < MIN_NORMAL_64
+    cdef f64 result = refined_rsqrt_normal(select(tiny, x * 2.0**54, x)) * select(tiny, f64(2.0**27), 1.0)
+    result = select(x > 0.0, select(x == INFINITY, 0.0, result), nan_from(x, nan_f64()))
+    return select(x == 0.0, copy_sign(f64(INFINITY), x), result)
+
+
+cdef inline f64 refined_rsqrt(f64 x) noexcept nogil:
+    """rsqrt, and rsqrt.approx.f64."""
+    if any(~is_positive_normal_f64(x)):
+        return outlined_f64(refined_rsqrt_special, x)
+    return refined_rsqrt_normal(x)

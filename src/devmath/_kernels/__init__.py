@@ -1,0 +1,1 @@
+"""The compiled loops: one module per catalogue group and instruction set."""

@@ -1,0 +1,110 @@
+"""Turns what users pass into arrays, losing nothing on the way."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._kinds import INTEGERS, PAIRS, PYTHON_NUMBERS, bit_width, dtype_of, kind_of, title
+from ._overloads import accepts
+from ._plans import carrier, conversion_plan, conversions, overflow
+
+
+class Operand(NamedTuple):
+    array: np.ndarray
+    kind: str
+    """For a type that no function takes, its description."""
+
+
+def overrides_ufuncs(value: object) -> bool:
+    return getattr(type(value), "__array_ufunc__", np.ndarray.__array_ufunc__) is not np.ndarray.__array_ufunc__
+
+
+def _holds_python_numbers(value: Any) -> bool:
+    while isinstance(value, list | tuple | range):
+        if not len(value):
+            return True
+        value = value[0]
+    return isinstance(value, int | float) and not isinstance(value, np.generic)
+
+
+def _integer_kind(low: int, high: int) -> str:
+    return "int" if -(1 << 31) <= low and high < 1 << 31 else "long" if high < 1 << 63 else "ulong"
+
+
+def read(value: Any) -> Operand:
+    """Python's numbers, and lists of them, stay objects if no NumPy type holds them exactly."""
+    array = np.asanyarray(value)
+    kind = kind_of(array.dtype)
+    if not _holds_python_numbers(value):
+        return Operand(array, kind or str(array.dtype))
+    if array.size == 0 or kind == "bool":
+        return Operand(array.astype(np.int64), "int")
+    if kind in ("i64", "u64"):
+        return Operand(array, _integer_kind(int(array.min()), int(array.max())))
+    if kind == "f64" and not ((array.view(np.uint64) << 1) >= np.float64(2**53).view(np.uint64) << 1).any():
+        return Operand(array, "float")
+    if kind == "f64" or array.dtype == object:
+        numbers = np.array(value, object)
+        if all(isinstance(number, int | np.integer) for number in numbers.flat):
+            return Operand(numbers, _integer_kind(min(numbers.flat), max(numbers.flat)))
+        if all(isinstance(number, int | float | np.integer | np.floating) for number in numbers.flat):
+            return Operand(numbers, "float")
+    return Operand(array, kind or str(array.dtype))
+
+
+def _to_double(number: Any, final: bool) -> float:
+    """Rounds an integer to nearest if that is final, and otherwise to odd, so that the next rounding is right."""
+    if not isinstance(number, int | np.integer):
+        return float(number)
+    whole = int(number)
+    dropped = max(0, whole.bit_length() - 53)
+    if not final:
+        whole = (whole >> dropped | (whole & (1 << dropped) - 1 != 0)) << dropped
+    try:
+        return float(whole)
+    except OverflowError:
+        return math.inf if whole > 0 else -math.inf
+
+
+def for_parameter(operand: Operand, parameter: str, name: str) -> Operand:
+    """The operand in a type that a plan reads. Pairs become the unsigned integers of their size."""
+    array, kind = operand
+    if kind in PAIRS:
+        return Operand(as_words(array, kind), kind)
+    if array.dtype != object:
+        return operand
+    if parameter not in INTEGERS:
+        doubles = [_to_double(number, parameter == "f64") for number in array.flat]
+        return Operand(np.array(doubles, np.float64).reshape(array.shape), "float")
+    width = bit_width(parameter)
+    for number in array.flat:
+        if not -(1 << width - 1) <= number < 1 << width:
+            raise overflow(name, int(number), parameter)
+    words = [int(number) % (1 << width) for number in array.flat]
+    return Operand(np.array(words, np.uint64).reshape(array.shape), "u64")
+
+
+def as_words(pairs: np.ndarray, kind: str) -> np.ndarray:
+    """A view, unless the bytes are swapped or padded."""
+    if np.ma.isMaskedArray(pairs) if type(pairs) is not np.ndarray else False:
+        raise TypeError(f"a masked array of {title(kind)} has a mask per lane: pass its x and y fields instead")
+    return np.asarray(pairs).astype(dtype_of(kind), copy=False).view(f"u{bit_width(kind) // 8}")
+
+
+def to_kind(value: Any, target: str, name: str) -> np.ndarray:
+    """The value as a parameter of that kind would receive it. It is the same array where nothing changes."""
+    operand = value if isinstance(value, Operand) else read(value)
+    if not accepts(target, operand.kind):
+        raise TypeError(f"{name} takes {title(target)}, and got {title(operand.kind)}")
+    if target in PAIRS:
+        if operand.kind in PYTHON_NUMBERS:
+            return np.stack([to_kind(operand, target[:-2], name)] * 2, axis=-1).view(dtype_of(target))[..., 0]
+        return operand.array.astype(dtype_of(target), copy=False)
+    array, kind = for_parameter(operand, target, name)
+    source = carrier(kind, target)
+    if not conversions(source, target):
+        return array.astype(dtype_of(source), copy=False).view(dtype_of(target))
+    converted = np.empty_like(array, dtype_of(target))
+    conversion_plan(name, source, target).ufunc(array, converted)
+    return converted
