@@ -1,0 +1,71 @@
+# Float32 hyperbolic functions and their inverses. Forms, thresholds and polynomials were fitted to an H100's outputs.
+from lanes cimport *
+from kernels.exponential32 cimport LN2_32, LOG2E_32, scaled_ex2
+from kernels.logarithm32 cimport log1pf_finite
+from kernels.policy cimport INFINITY, canonical, flip_sign, magnitude, nan_f32
+from kernels.sfu cimport sfu_ex2_fixed, sfu_rcp_normal, sfu_rsqrt_normal
+
+
+cdef inline f32 mean_of_exponentials(f32 a, float sign) noexcept nogil:
+    """(e**a + sign * e**-a) / 2 for a >= 0, from q = e**a / 4, which is finite until after the result overflows."""
+    cdef f32 x = minimum(a, 90.0)
+    cdef i32 n = minimum(to_i32(x * LOG2E_32), 126)
+    cdef f32 r = fma(to_f32(n), 1.9046542e-09, fma(to_f32(n), -LN2_32, x))
+    cdef f32 q = scaled_ex2(r * (LOG2E_32 * 2.0**23), as_u32(n - 2))
+    return fma(q, 2.0, sfu_rcp_normal(minimum(q, 2.0**64)) * (sign / 8))
+
+
+cdef inline f32 coshf(f32 x) noexcept nogil:
+    return select(x != x, nan_f32(), mean_of_exponentials(magnitude(x), 1))
+
+
+cdef inline f32 sinhf(f32 x) noexcept nogil:
+    """x + x**3 P(x**2) below 1, where the exponentials would cancel."""
+    cdef f32 a = magnitude(x)
+    cdef f32 square = x * x
+    cdef f32 small = fma(horner(square, 0.16666667, 0.00833335, 0.0001983616, 2.816951e-06) * square, a, a)
+    return canonical(flip_sign(select(a >= 1.0, mean_of_exponentials(a, -1), small), x))
+
+
+cdef inline f32 tanhf(f32 x) noexcept nogil:
+    """x + x**3 P(x**2) below 0.6, and 1 - 2 / (e**2x + 1) above, which has reached 1 at x = 10."""
+    cdef f32 a = magnitude(x)
+    cdef f32 square = x * x
+    cdef f32 small = fma(horner(square, -0.33332768, 0.13315298, -0.052303962, 0.015739683) * square, a, a)
+    cdef f32 growth = sfu_ex2_fixed(as_u32(to_i32(minimum(a, 10.0) * (LOG2E_32 * 2.0**24))))
+    return canonical(flip_sign(select(a >= 0.6, fma(sfu_rcp_normal(growth + 1.0), -2.0, 1.0), small), x))
+
+
+cdef inline f32 log1p_or_twice(f32 x, f32 excess, mask huge, f32 huge_excess) noexcept nogil:
+    """log(1 + excess), but log(1 + huge_excess) + ln 2 where x is huge, and x itself where that is not finite."""
+    cdef f32 result = log1pf_finite(select(huge, huge_excess, excess))
+    return select(x < INFINITY, select(huge, result + LN2_32, result), x)
+
+
+cdef inline f32 asinhf(f32 x) noexcept nogil:
+    """log1p(x + x**2 / (1 + sqrt(1 + x**2))), and log1p(x) + ln 2 above 2**23."""
+    cdef f32 a = magnitude(x)
+    cdef f32 radicand = fma(x, x, 1.0)
+    cdef f32 excess = fma(a, a * sfu_rcp_normal(fma(radicand, sfu_rsqrt_normal(radicand), 1.0)), a)
+    if any(~(a <= 2.0**23)):
+        return canonical(flip_sign(outlined_f32(log1p_or_twice, a, excess, a > 2.0**23, a), x))
+    return flip_sign(log1pf_finite(excess), x)
+
+
+cdef inline f32 acoshf(f32 x) noexcept nogil:
+    """log1p(t + sqrt(x t + t)) with t = x - 1, and log(t) + ln 2 for t above 2**23."""
+    cdef f32 t = x - 1.0
+    cdef f32 excess = t + sqrt(fma(x, t, t))
+    if any(bits(t) > bits(f32(2.0**23))):  # or negative, or NaN
+        # Subtracting a unit more than 1 breaks ties downward, as the GPU does.
+        return select(x >= 1.0, outlined_f32(log1p_or_twice, x, excess, t > 2.0**23, t - 1.0000001), nan_f32())
+    return log1pf_finite(excess)
+
+
+cdef inline f32 atanhf(f32 x) noexcept nogil:
+    """log1p(2 x / (1 - x)) / 2."""
+    cdef f32 a = magnitude(x)
+    cdef f32 result = log1pf_finite((a + a) * sfu_rcp_normal(1.0 - a)) * 0.5
+    if any(~(a < 1.0)):
+        return select(a <= 1.0, flip_sign(select(a < 1.0, result, INFINITY), x), nan_f32())
+    return flip_sign(result, x)
