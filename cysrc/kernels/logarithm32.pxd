@@ -97,7 +97,10 @@ cdef inline f32 one_plus_toward_zero(f32 x) noexcept nogil:
 
 
 cdef inline f32 log1pf_finite(f32 x) noexcept nogil:
-    """For finite x > -1, but -0 gives +0. f = x / 2**n + (1 / 2**n - 1), in [-1/4, 1/2), keeps the low bits of x."""
+    """For finite x > -1, but -0 gives +0.
+
+    f lies in [-1/4, 1/2). Summing it as x / 2**n + (1 / 2**n - 1) keeps the low bits of x.
+    """
     cdef u32 binade = binade_from(one_plus_toward_zero(x), 0.75)
     cdef f32 four_scaled = as_f32(bits(f32(4.0)) - binade)  # normal even for n = 128
     cdef f32 f = as_f32(bits(x) - binade) + fma(four_scaled, 0.25, -1.0)
