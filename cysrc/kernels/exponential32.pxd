@@ -42,11 +42,12 @@ cdef inline f32 extreme_exponential(f32 x, float high, float low, float slope) n
 cdef inline f32 exponential(f32 x, float high, float low) noexcept nogil:
     """b**x = 2**n * ex2(x log2(b) - n), with log2(b) = high + low, and n near floor(x log2(b))."""
     cdef float slope = high / <float>252
-    cdef f32 shifted
+    cdef f32 shifted, minus_n
     if any(~(magnitude(x) < 125 / high)):
         return outlined_f32(extreme_exponential, x, high, low, slope)
     shifted = shifted_binade(fma(x, slope, 0.5))
-    return scaled_ex2(fma(x, low, fma(x, high, SHIFTER_32 - shifted)) * 2.0**23, bits(shifted))
+    minus_n = fma(shifted, -(2.0**23), SHIFTER_32 * 2.0**23)  # from here on, in units of 2**-23
+    return scaled_ex2(fma(x, low * 2.0**23, fma(x, high * 2.0**23, minus_n)), bits(shifted))
 
 
 cdef inline f32 expf(f32 x) noexcept nogil:

@@ -24,6 +24,8 @@ cdef inline f32 sinhf(f32 x) noexcept nogil:
     cdef f32 a = magnitude(x)
     cdef f32 square = x * x
     cdef f32 small = fma(horner(square, 0.16666667, 0.00833335, 0.0001983616, 2.816951e-06) * square, a, a)
+    if all(a < 1.0):
+        return flip_sign(small, x)
     return canonical(flip_sign(select(a >= 1.0, mean_of_exponentials(a, -1), small), x))
 
 
@@ -32,12 +34,14 @@ cdef inline f32 tanhf(f32 x) noexcept nogil:
     cdef f32 a = magnitude(x)
     cdef f32 square = x * x
     cdef f32 small = fma(horner(square, -0.33332768, 0.13315298, -0.052303962, 0.015739683) * square, a, a)
+    if all(a < 0.6):
+        return flip_sign(small, x)
     cdef f32 growth = sfu_ex2_fixed(as_u32(to_i32(minimum(a, 10.0) * (LOG2E_32 * 2.0**24))))
     return canonical(flip_sign(select(a >= 0.6, fma(sfu_rcp_normal(growth + 1.0), -2.0, 1.0), small), x))
 
 
-cdef inline f32 log1p_or_twice(f32 x, f32 excess, mask huge, f32 huge_excess) noexcept nogil:
-    """log(1 + excess), but log(1 + huge_excess) + ln 2 where x is huge, and x itself where that is not finite."""
+cdef inline f32 log1p_of_excess(f32 x, f32 excess, mask huge, f32 huge_excess) noexcept nogil:
+    """log1p(excess), or log1p(huge_excess) + ln 2 where x is huge. An infinite or NaN x passes through."""
     cdef f32 result = log1pf_finite(select(huge, huge_excess, excess))
     return select(x < INFINITY, select(huge, result + LN2_32, result), x)
 
@@ -48,7 +52,7 @@ cdef inline f32 asinhf(f32 x) noexcept nogil:
     cdef f32 radicand = fma(x, x, 1.0)
     cdef f32 excess = fma(a, a * sfu_rcp_normal(fma(radicand, sfu_rsqrt_normal(radicand), 1.0)), a)
     if any(~(a <= 2.0**23)):
-        return canonical(flip_sign(outlined_f32(log1p_or_twice, a, excess, a > 2.0**23, a), x))
+        return canonical(flip_sign(outlined_f32(log1p_of_excess, a, excess, a > 2.0**23, a), x))
     return flip_sign(log1pf_finite(excess), x)
 
 
@@ -58,7 +62,7 @@ cdef inline f32 acoshf(f32 x) noexcept nogil:
     cdef f32 excess = t + sqrt(fma(x, t, t))
     if any(bits(t) > bits(f32(2.0**23))):  # or negative, or NaN
         # Subtracting a unit more than 1 breaks ties downward, as the GPU does.
-        return select(x >= 1.0, outlined_f32(log1p_or_twice, x, excess, t > 2.0**23, t - 1.0000001), nan_f32())
+        return select(x >= 1.0, outlined_f32(log1p_of_excess, x, excess, t > 2.0**23, t - 1.0000001), nan_f32())
     return log1pf_finite(excess)
 
 

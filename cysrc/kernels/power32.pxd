@@ -26,11 +26,11 @@ cdef inline f32 extended_log2(f32 m, f32 exponent, f32 &tail) noexcept nogil:
 
 
 cdef inline f32 power_of_parts(f32 m, f32 exponent, f32 y, f32 &log2_power) noexcept nogil:
-    """The power divided by 2**rint(log2_power)."""
+    """The power divided by 2**rint(log2_power), for |log2_power| < 2**22."""
     cdef f32 tail
     cdef f32 head = extended_log2(m, exponent, tail)
     log2_power = head * y
-    cdef f32 r = (log2_power - rint(log2_power)) + fma(tail, y, fma(head, y, -log2_power))
+    cdef f32 r = (log2_power - (log2_power + SHIFTER_32 - SHIFTER_32)) + fma(tail, y, fma(head, y, -log2_power))
     return horner(r, 1.0, 0.6931472, 0.24022645, 0.05550359, 0.009618839, 0.0013391353, 0.00015239252)
 
 
