@@ -1,19 +1,175 @@
 # Inverse trigonometric functions. The polynomials were fitted to an H100's outputs.
 from lanes cimport *
-from kernels.policy cimport flip_sign, magnitude, nan_f32
-from kernels.sfu cimport sfu_rsqrt_normal
+from kernels.arithmetic cimport divide_f32
+from kernels.policy cimport copy_sign, flip_sign, magnitude, nan_f32, nan_f64, nan_from, sign_bit
+from kernels.seeds cimport refined_rcp
+from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_normal
+
+cdef extern from *:
+    """
+    constexpr double HALF_PI = 0x1.921fb54442d18p0, HALF_PI_TAIL = 0x1.1a62633145c07p-54;
+    """
+    const double HALF_PI, HALF_PI_TAIL
+
+
+cdef inline real plus_right_angles(real angle, real count) noexcept nogil:
+    """angle + count * pi/2, for a count of 0, 1 or 2.
+
+    In float32, pi/2 is a product of two floats, which the fma does not round.
+    """
+    if real is f32:
+        return fma(count * 1.6832556, 0.93318945, angle)
+    else:
+        return fma(count, HALF_PI, angle)
+
+
+cdef inline f32 half_angle_sine(f32 a) noexcept nogil:
+    """sqrt((1 - a) / 2) for a <= 1, by a Newton step. Its arc sine is acos(a) / 2."""
+    cdef f32 z = fma(a, -0.5, 0.5)
+    cdef f32 seed = sfu_rsqrt_normal(z)
+    cdef f32 root = z * seed
+    return fma(fma(root, seed * -0.5, 0.5), root, root)
 
 
 cdef inline f32 asinf(f32 x) noexcept nogil:
     """t + t**3 P(t**2) up to 0.56, and pi/2 - 2 asin(sqrt((1 - x) / 2)) above."""
     cdef f32 a = magnitude(x)
-    cdef f32 z = fma(a, -0.5, 0.5)
-    cdef f32 seed = sfu_rsqrt_normal(z)
-    cdef f32 root = z * seed
     cdef mask large = a > 0.56
-    cdef f32 t = select(large, fma(fma(root, seed * -0.5, 0.5), root, root), a)
+    cdef f32 t = select(large, half_angle_sine(a), a)
     cdef f32 square = t * t
     cdef f32 y = fma(horner(square, 0.16667181, 0.074823014, 0.046769053, 0.01877336, 0.05025002) * square, t, t)
-    # pi/2 as a product of two floats, which the fma does not round.
-    y = select(large, fma(f32(1.6832556), 0.93318945, y * -2.0), y)
+    y = select(large, plus_right_angles(y * -2.0, f32(1.0)), y)
     return select(a <= 1.0, flip_sign(y, x), nan_f32())
+
+
+cdef inline f32 acosf(f32 x) noexcept nogil:
+    """pi/2 - asin(x) up to |x| = 0.56. Beyond, twice the arc sine of sqrt((1 - |x|) / 2), or pi minus that."""
+    cdef f32 a = magnitude(x)
+    cdef mask large = a > 0.56
+    cdef f32 t = select(large, half_angle_sine(a), x)
+    cdef f32 square = t * t
+    cdef f32 p = horner(square, 0.16666707, 0.07498904, 0.044709418, 0.030762933, 0.01698052, 0.035382207)
+    cdef f32 y = fma(p * square, t, t)
+    y = select(x > 0.56, y, plus_right_angles(-y, f32(1.0)))
+    return select(a <= 1.0, select(large, y + y, y), nan_f32())
+
+
+cdef inline mask is_near_one(f64 a) noexcept nogil:
+    """From 0.575, cut to a high word, asin and acos go through a square root."""
+    return a >= 0.5749998092651367
+
+
+cdef inline f64 arc_sine_excess(f64 square) noexcept nogil:
+    """asin(t) / t - 1, from t**2."""
+    return square * horner(
+        square, 0.1666666666667375, 0.0749999999834227, 0.04464285849810986, 0.03038188875134962,
+        0.02237350511593569, 0.01733194598980628, 0.01418108777515123, 0.0100042275424558, 0.01745227928732326,
+        -0.01787828218369301, 0.06686894879337643, -0.07620591484676952, 0.06259798167646803,
+    )
+
+
+cdef inline f64 asin(f64 x) noexcept nogil:
+    """As asinf. Near one, pi/2 is added in halves, of which the first cancels most of the root."""
+    cdef f64 a = magnitude(x)
+    cdef f64 z = fma(a, -0.5, 0.5)
+    cdef f64 excess = arc_sine_excess(select(is_near_one(a), z, a * a))
+    cdef f64 chord = sqrt(z) * -2.0
+    cdef f64 near_one = fma(excess, chord, HALF_PI_TAIL) + (chord + HALF_PI / 2) + HALF_PI / 2
+    cdef f64 y = flip_sign(select(is_near_one(a), near_one, fma(excess, a, a)), x)
+    if any(~(a <= 1.0)):
+        return select(a <= 1.0, y, nan_from(x, copy_sign(nan_f64(), x)))
+    return y
+
+
+cdef inline f64 acos(f64 x) noexcept nogil:
+    """pi/2 - asin(x), but near |x| = 1 it is sqrt(2 z) (1 + z P(z)) with z = 1 - |x|, or pi minus that."""
+    cdef f64 a = magnitude(x)
+    cdef f64 z = 1.0 - a
+    cdef f64 chord = sqrt(z + z)
+    cdef f64 excess = z * horner(
+        z, 0.08333333333333333, 0.018749999999999475, 0.005580357142924968, 0.0018988715243469585,
+        0.0006991300615525486, 0.00027113554445344455, 0.00010911426300865435, 4.503196545530714e-05,
+        1.9480663162164715e-05, 6.928343859556241e-06, 6.118529412726987e-06, -1.5951212865389123e-06,
+        2.751918949311269e-06,
+    )
+    cdef f64 arc = fma(excess, chord, chord)
+    cdef f64 near_one = select(x > 0.0, arc, 2 * HALF_PI - (arc - 2 * HALF_PI_TAIL))
+    cdef f64 y = select(is_near_one(a), near_one, HALF_PI - (fma(arc_sine_excess(x * x), x, x) - HALF_PI_TAIL))
+    if any(~(a <= 1.0)):
+        return select(a <= 1.0, y, nan_from(x, nan_f64()))
+    return y
+
+
+cdef inline real atan_series(real t) noexcept nogil:
+    """t + t**3 P(t**2), for 0 <= t <= 1."""
+    cdef real square = t * t
+    cdef real p
+    if real is f32:
+        p = horner(
+            square, -0.3333294, 0.19988775, -0.14171803, 0.1051848, -0.07252975, 0.03984975, -0.0143969795, 0.002450029
+        )
+    else:
+        p = horner(
+            square, -0.3333333333333186, 0.1999999999975502, -0.14285714271334815, 0.11111110678749424,
+            -0.09090901235400523, 0.07692212930586784, -0.06665860363351257, 0.05877307772179085,
+            -0.05239233005460132, 0.046739496199157994, -0.04092638242050997, 0.03406781108271512,
+            -0.025826796814495994, 0.01697803583459733, -0.009184559218716548, 0.0038559749383629918,
+            -0.0011640717779930576, 0.0002230224034575851, -2.0258553044438358e-05,
+        )
+    return fma(p * square, t, t)
+
+
+cdef inline f32 atan2f_series(f32 t) noexcept nogil:
+    """atan2f has a polynomial of its own."""
+    cdef f32 square = t * t
+    cdef f32 p = horner(
+        square, -0.33333197, 0.19993925, -0.14207722, 0.106404155, -0.07479298, 0.04220075, -0.015681878, 0.0027380611
+    )
+    return fma(p * square, t, t)
+
+
+cdef inline real arc_tangent(real x) noexcept nogil:
+    """The series up to 1, and pi/2 - atan(1 / x) above, with an approximate reciprocal."""
+    # From 2**64 on the result is pi/2, and the reciprocal needs no special cases.
+    cdef real a = minimum(magnitude(x), 2.0**64)
+    cdef mask steep = a > 1.0
+    cdef real y
+    if real is f32:
+        y = atan_series(select(steep, sfu_rcp_normal(a), a))
+        return select(x == x, flip_sign(select(steep, plus_right_angles(-y, f32(1.0)), y), x), nan_f32())
+    else:
+        y = atan_series(select(steep, refined_rcp(a), a))
+        return nan_from(x, flip_sign(select(steep, HALF_PI - y, y), x))
+
+
+cdef inline real unfolded(real angle, mask steep, real y, real x) noexcept nogil:
+    """Takes an angle from the first octant to that of (x, y)."""
+    cdef real count
+    if real is f32:
+        count = select(steep, 1.0, select(sign_bit(x), f32(2.0), 0.0))
+    else:
+        count = select(steep, 1.0, select(sign_bit(x), f64(2.0), 0.0))
+    return flip_sign(plus_right_angles(flip_sign(select(steep, -angle, angle), x), count), y)
+
+
+cdef inline real limit_of_slope(real slope, real x) noexcept nogil:
+    """0 / 0 counts as 0, and inf / inf as 1."""
+    return select(slope == slope, slope, minimum(magnitude(x), 1.0))
+
+
+cdef inline f32 atan2f(f32 y, f32 x, bint ftz) noexcept nogil:
+    cdef f32 rise = magnitude(y), run = magnitude(x)
+    cdef f32 slope = divide_f32(minimum(rise, run), maximum(run, rise), ftz)
+    cdef f32 angle
+    if any(slope != slope):
+        angle = unfolded(atan2f_series(limit_of_slope(slope, x)), rise > run, y, x)
+        return select((y == y) & (x == x), angle, nan_f32())
+    return unfolded(atan2f_series(slope), rise > run, y, x)
+
+
+cdef inline f64 atan2(f64 y, f64 x) noexcept nogil:
+    cdef f64 rise = magnitude(y), run = magnitude(x)
+    cdef f64 slope = minimum(rise, run) / maximum(run, rise)
+    if any(slope != slope):
+        return nan_from(y, nan_from(x, unfolded(atan_series(limit_of_slope(slope, x)), rise > run, y, x)))
+    return unfolded(atan_series(slope), rise > run, y, x)

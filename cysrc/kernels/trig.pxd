@@ -1,0 +1,138 @@
+# Sine, cosine and tangent, of radians and of half turns. The polynomials were fitted to an H100's
+# outputs, and serve reduced arguments: see trig_reduction.pxd.
+from lanes cimport *
+from kernels.policy cimport INFINITY, flip_sign, magnitude, nan_f32, nan_f64, nan_from
+from kernels.seeds cimport refined_rcp
+from kernels.sfu cimport sfu_rcp_normal
+from kernels.trig_reduction cimport (
+    half_turn_sign, is_huge_angle, is_huge_in_half_turns, is_odd_quadrant, reduce_angle, reduce_half_turns,
+)
+
+
+cdef inline real sine_series(real r) noexcept nogil:
+    """r + r**3 P(r**2). Adding 0.0 to the inner product keeps the sign of r = -0."""
+    cdef real square = r * r
+    cdef real p
+    if real is f32:
+        return fma(horner(square, -0.16666663, 0.008332703, -0.00019574659), fma(square, r, 0.0), r)
+    else:
+        p = horner(
+            square, -0.16666666666666663, 0.008333333333329349, -0.0001984126983447703, 2.755731498463003e-06,
+            -2.505091138364549e-08, 1.5903078570612353e-10,
+        )
+        return fma(fma(p, square, 0.0), r, r)
+
+
+cdef inline real cosine_series(real r) noexcept nogil:
+    if real is f32:
+        return horner(r * r, 1.0, -0.49999997, 0.041666728, -0.001388786, 2.427958e-05)
+    else:
+        return horner(
+            r * r, 1.0, -0.5, 0.04166666666666664, -0.0013888888888880667, 2.4801587293618683e-05,
+            -2.7557315542999557e-07, 2.0875883378597796e-09, -1.1367817304625743e-11,
+        )
+
+
+cdef inline real rotated(real sine, real cosine, real quadrant) noexcept nogil:
+    """sin(r + n pi/2), from sin(r) and cos(r)."""
+    return flip_sign(select(is_odd_quadrant(quadrant), cosine, sine), half_turn_sign(quadrant))
+
+
+cdef inline real sine_in_quadrant(real r, real quadrant) noexcept nogil:
+    """sin(r + n pi/2)."""
+    return rotated(sine_series(r), cosine_series(r), quadrant)
+
+
+cdef inline real nan_unless_finite(real x, real result, mask huge) noexcept nogil:
+    """`huge` is the reduction's own test, which takes in every x that is not finite."""
+    if not any(huge):
+        return result
+    if real is f32:
+        return select(magnitude(x) < INFINITY, result, nan_f32())
+    else:
+        return select(magnitude(x) < INFINITY, result, nan_from(x, nan_f64()))
+
+
+cdef inline real sine_and_cosine(real x, real &cosine) noexcept nogil:
+    cdef real quadrant
+    cdef real r = reduce_angle(x, quadrant)
+    cosine = nan_unless_finite(x, sine_in_quadrant(r, quadrant + 1.0), is_huge_angle(x))
+    return nan_unless_finite(x, sine_in_quadrant(r, quadrant), is_huge_angle(x))
+
+
+cdef inline real sine(real x) noexcept nogil:
+    cdef real unused
+    return sine_and_cosine(x, unused)
+
+
+cdef inline real cosine(real x) noexcept nogil:
+    cdef real result
+    sine_and_cosine(x, result)
+    return result
+
+
+cdef inline real series_pi(real t, real &cosine) noexcept nogil:
+    """sin(pi t) and cos(pi t), for |t| <= 1/4. Only float32 has polynomials in t."""
+    cdef real square, r
+    if real is f32:
+        square = t * t
+        cosine = horner(square, 1.0, -4.934802, 4.0586925, -1.3345604, 0.22686031)
+        return fma(t, 3.1415927, horner(square, -5.16772, 2.5501442, -0.59248024) * (square * t))
+    else:
+        r = fma(t, 3.141592653589793, t * 1.2246467991473532e-16)
+        cosine = cosine_series(r)
+        return sine_series(r)
+
+
+cdef inline real sine_and_cosine_pi(real x, real &cosine) noexcept nogil:
+    """Of pi x. A zero sine has the sign of x, and a zero cosine is positive."""
+    cdef real quadrant, cos_t
+    cdef real sin_t = series_pi(reduce_half_turns(x, quadrant), cos_t)
+    cdef real result = rotated(sin_t, cos_t, quadrant)
+    cosine = nan_unless_finite(x, rotated(sin_t, cos_t, quadrant + 1.0) + 0.0, is_huge_in_half_turns(x))
+    return nan_unless_finite(x, select(result == 0.0, x * 0.0, result), is_huge_in_half_turns(x))
+
+
+cdef inline real sine_pi(real x) noexcept nogil:
+    cdef real unused
+    return sine_and_cosine_pi(x, unused)
+
+
+cdef inline real cosine_pi(real x) noexcept nogil:
+    cdef real result
+    sine_and_cosine_pi(x, result)
+    return result
+
+
+cdef inline f32 tangent_in_quadrant_f32(f32 r, mask odd) noexcept nogil:
+    """tan(r) = r + r**3 P(r**2), and -1 / tan(r) in odd quadrants."""
+    cdef f32 square = r * r
+    cdef f32 p = horner(square, 0.3333323, 0.13337791, 0.053466797, 0.024291992, 0.0032653809, 0.009338379)
+    # The GPU leaves the polynomial out for this one remainder, whatever x it comes from.
+    cdef f32 t = select(magnitude(r) == 0.00049096695, r, fma(p, square * r, r))
+    return select(odd, -sfu_rcp_normal(t), t)
+
+
+cdef inline f64 tangent_in_quadrant_f64(f64 r, mask odd) noexcept nogil:
+    """As for float32, but a Newton step on the reciprocal also takes in the rounding error of tan(r)."""
+    cdef f64 square = r * r
+    cdef f64 excess = square * horner(
+        square, 0.3333333333333338, 0.13333333333325342, 0.053968253972902704, 0.02186948839933789,
+        0.008863237921861371, 0.003592100888585718, 0.0014560454844671409, 0.0005888648775501548,
+        0.00024375039849136053, 8.35592874214697e-05, 6.72239839502893e-05, -2.564001181568837e-05,
+        4.864417189203433e-05, -2.4279525516211472e-05, 9.800628389338581e-06,
+    )
+    cdef f64 t = fma(excess, r, r)
+    cdef f64 t_error = fma(excess, r, r - t)
+    cdef f64 inverse = -refined_rcp(t)
+    return select(odd, fma(fma(inverse, t_error, fma(inverse, t, 1.0)), inverse, inverse), t)
+
+
+cdef inline real tangent(real x) noexcept nogil:
+    cdef real quadrant, result
+    cdef real r = reduce_angle(x, quadrant)
+    if real is f32:
+        result = tangent_in_quadrant_f32(r, is_odd_quadrant(quadrant))
+    else:
+        result = tangent_in_quadrant_f64(r, is_odd_quadrant(quadrant))
+    return nan_unless_finite(x, result, is_huge_angle(x))

@@ -1,0 +1,44 @@
+"""The trigonometric rows, which are the same in both precisions."""
+
+from typing import Literal
+
+from ._library import library
+from ._schema import Function, Group
+
+ANGLE, UNIT = "-100:100", "-1:1"
+RADIANS = "in radians of any size. NaN at infinity."
+HALF_TURNS = "without rounding the product. NaN at infinity."
+
+
+def trig_group(kind: Literal["f32", "f64"]) -> Group:
+    suffix, slowdown = ("f", 1) if kind == "f32" else ("", 2.5)
+
+    def row(name: str, kernel: str, doc: str, domain: str, cost: float) -> Function:
+        name, both = name + suffix, name.startswith("sincos")
+        signature = f"{' '.join(kind for _ in domain.split())}->{kind}{f' {kind}' * both}"
+        cuda = f"{name}(a, &r, &s)" if both else ""
+        return library(name, signature, doc, domain, cost * slowdown, kernel=kernel, cuda=cuda)
+
+    return Group(
+        sources=["trig", "inverse_trig"],
+        interleave=2,
+        functions=[
+            row("sin", "sine(a)", f"Sine, {RADIANS}", ANGLE, 0.2),
+            row("cos", "cosine(a)", f"Cosine, {RADIANS}", ANGLE, 0.2),
+            row("tan", "tangent(a)", f"Tangent, {RADIANS}", ANGLE, 0.35),
+            row("sincos", "sine_and_cosine(a, s)", f"Sine and cosine, {RADIANS}", ANGLE, 0.25),
+            row("sinpi", "sine_pi(a)", f"sin(pi * a), {HALF_TURNS} Its zeros have the sign of a.", ANGLE, 0.15),
+            row("cospi", "cosine_pi(a)", f"cos(pi * a), {HALF_TURNS} Its zeros are positive.", ANGLE, 0.15),
+            row("sincospi", "sine_and_cosine_pi(a, s)", f"sin(pi * a) and cos(pi * a), {HALF_TURNS}", ANGLE, 0.2),
+            row("asin", f"asin{suffix}(a)", "Arc sine, in [-pi/2, pi/2]. NaN outside [-1, 1].", UNIT, 0.3),
+            row("acos", f"acos{suffix}(a)", "Arc cosine, in [0, pi]. NaN outside [-1, 1].", UNIT, 0.3),
+            row("atan", "arc_tangent(a)", "Arc tangent, in [-pi/2, pi/2].", "-10:10", 0.3),
+            row(
+                "atan2",
+                "atan2f(a, b, ftz)" if kind == "f32" else "atan2(a, b)",
+                "The angle of the point (b, a), in [-pi, pi]. The signs of zeros choose the quadrant, as in C.",
+                "-10:10 -10:10",
+                0.2,
+            ),
+        ],
+    )

@@ -1,0 +1,5 @@
+"""Float32 trigonometric functions and their inverses."""
+
+from ._trig import trig_group
+
+GROUP = trig_group("f32")
