@@ -1,0 +1,95 @@
+# Float64 hyperbolic functions and their inverses. Forms, thresholds and polynomials were fitted to an H100's outputs.
+from lanes cimport *
+from kernels.exponential32 cimport LOG2E_32
+from kernels.exponential64 cimport LN2_64, SHIFTER_64, expm1_of_parts, scaled_exp, scaled_expm1_f64
+from kernels.logarithm64 cimport extreme_log_f64, log1p
+from kernels.policy cimport flip_sign, magnitude, nan_f64, nan_from
+from kernels.seeds cimport refined_rcp, refined_rsqrt_normal
+
+cdef extern from *:
+    """
+    constexpr double PAST_COSH_OVERFLOW = 710.5;  // cosh and sinh are infinite here, and e**x / 4 is not
+    """
+    const double PAST_COSH_OVERFLOW
+
+
+cdef inline f64 odd_result(f64 x, f64 of_magnitude) noexcept nogil:
+    """An odd function's value at x, from that at |x|."""
+    if any(x != x):
+        return nan_from(x, flip_sign(of_magnitude, x))
+    return flip_sign(of_magnitude, x)
+
+
+cdef inline f64 cosh(f64 x) noexcept nogil:
+    """2 q + 1 / (8 q), with q = e**|x| / 4."""
+    cdef f64 q = scaled_exp(minimum(magnitude(x), PAST_COSH_OVERFLOW), 0.25)
+    return nan_from(x, fma(refined_rcp(minimum(q, 2.0**64)), 0.125, q + q))
+
+
+cdef inline f64 sinh(f64 x) noexcept nogil:
+    """x + x**3 P(x**2) below 1, and above it 2 q + q / (2 q + 1/2), with q = (e**x - 1) / 4."""
+    cdef f64 a = minimum(magnitude(x), PAST_COSH_OVERFLOW)
+    cdef f64 square = a * a
+    cdef f64 series = horner(
+        square, 0.16666666666666669, 0.008333333333333148, 0.00019841269841431873, 2.755731915707185e-06,
+        2.505212313672588e-08, 1.6057259768604622e-10, 7.758748802200406e-13,
+    )
+    cdef f64 q = scaled_expm1_f64(a, f64(0.25))
+    return odd_result(x, select(a < 1.0, fma(series * square, a, a), fma(q, 2.0, q / fma(q, 2.0, 0.5))))
+
+
+cdef inline f64 short_expm1(f64 x) noexcept nogil:
+    """The cheaper e**x - 1 inside tanh: n is chosen in float32, ln 2 has one part, and the series a term less."""
+    cdef f64 n = to_f64(rint(to_f32(x) * LOG2E_32))
+    cdef f64 r = fma(n, -LN2_64, x)
+    cdef f64 series = horner(
+        r, 0.5000000000000006, 0.16666666666666607, 0.041666666666573884, 0.008333333333377164, 0.0013888888932264757,
+        0.00019841269746984988, 2.4801504596442713e-05, 2.7557381798574445e-06, 2.762626470759956e-07,
+        2.50621019742638e-08,
+    )
+    return expm1_of_parts(r, series, n + SHIFTER_64, f64(1.0))
+
+
+cdef inline f64 tanh(f64 x) noexcept nogil:
+    """x + x**3 P(x**2) up to about 0.655, and 1 - 2 / (e**2x + 1) above, which has reached 1 at x = 20."""
+    cdef f64 a = minimum(magnitude(x), 20.0)
+    cdef f64 square = a * a
+    cdef f64 series = horner(
+        square, -0.33333333333333304, 0.1333333333331715, -0.05396825395322091, 0.021869487987893173,
+        -0.008863225224458907, 0.0035920144108182715, -0.001455047543504545, 0.000586488194620488,
+        -0.00022870121144856145, 7.709297689027866e-05, -1.596017517389285e-05,
+    )
+    cdef f64 large = fma(refined_rcp(short_expm1(a + a) + 2.0), -2.0, 1.0)
+    return odd_result(x, select(a < 0.6554117889404296, fma(series * square, a, a), large))
+
+
+cdef inline f64 log_of_twice(f64 x) noexcept nogil:
+    return outlined_f64(extreme_log_f64, x) + LN2_64
+
+
+cdef inline f64 asinh(f64 x) noexcept nogil:
+    """log1p(x + x**2 / (1 + sqrt(1 + x**2))), and log(x) + ln 2 from 2**63."""
+    cdef f64 a = magnitude(x)
+    cdef f64 radicand = fma(x, x, 1.0)
+    cdef f64 result = log1p(fma(a, a * refined_rcp(fma(radicand, refined_rsqrt_normal(radicand), 1.0)), a))
+    if any(~(a < 2.0**63)):
+        return odd_result(x, select(a < 2.0**63, result, log_of_twice(a)))
+    return flip_sign(result, x)
+
+
+cdef inline f64 acosh(f64 x) noexcept nogil:
+    """log1p(t + sqrt(x t + t)) with t = x - 1, and log(t) + ln 2 from t = 2**52."""
+    cdef f64 t = x - 1.0
+    cdef f64 result = log1p(t + sqrt(fma(x, t, t)))
+    if any(bits(t) >= bits(f64(2.0**52))):  # or negative, or NaN
+        return select(x >= 1.0, select(t < 2.0**52, result, log_of_twice(t)), nan_from(x, nan_f64()))
+    return result
+
+
+cdef inline f64 atanh(f64 x) noexcept nogil:
+    """log1p(2 x / (1 - x)) / 2."""
+    cdef f64 a = magnitude(x)
+    cdef f64 result = log1p((a + a) / (1.0 - a)) * 0.5
+    if any(~(a <= 1.0)):
+        return odd_result(x, select(a <= 1.0, result, magnitude(nan_f64())))
+    return flip_sign(result, x)
