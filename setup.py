@@ -7,7 +7,11 @@ DEVMATH_BUILD narrows a development build to the modules that match one of its p
 import os
 import platform
 import runpy
+import shlex
+import subprocess
+import sysconfig
 from fnmatch import fnmatch
+from functools import cache
 from pathlib import Path
 
 import numpy
@@ -27,6 +31,15 @@ HEADERS = [str(header) for header in Path("cysrc/lanes").glob("*.hpp")]
 PATTERNS = os.environ.get("DEVMATH_BUILD", "*").split()
 
 generate = runpy.run_path("cysrc/generate.py")
+
+
+@cache
+def tuning_flags() -> list[str]:
+    """Left alone, GCC rebuilds integer constants inside loops, and serialises the registers that we interleave."""
+    compiler = shlex.split(os.environ.get("CXX") or sysconfig.get_config_var("CXX"))
+    if platform.machine() != "x86_64" or "clang" in subprocess.check_output([*compiler, "--version"], text=True):
+        return []
+    return ["-mtune-ctrl=^inter_unit_moves_to_vec", "-fno-tree-ter"]
 
 
 def wanted(module: str) -> bool:
@@ -62,7 +75,7 @@ def kernels(source: Path, isa: str, interleave: int) -> Extension:
         [str(stub)],
         include_dirs=["cysrc/lanes", str(GENERATED)],
         define_macros=[("DM_INTERLEAVE", str(interleave)), ("CYTHON_INLINE", "inline __attribute__((always_inline))")],
-        extra_compile_args=[*FLAGS, "-O2", *INSTRUCTION_SETS[isa]],
+        extra_compile_args=[*FLAGS, "-O2", *tuning_flags(), *INSTRUCTION_SETS[isa]],
         depends=[str(source), *HEADERS],
     )
 

@@ -17,6 +17,7 @@ include "schedule.pxi"
 include "plan.pxi"
 include "operands.pxi"
 include "entry.pxi"
+include "vectors.pxi"
 
 
 def processor_level():

@@ -86,7 +86,12 @@ cdef vectorcall(PyObject *ufunc, PyObject *const *arguments, size_t flagged_coun
             results = entry.call_quickly(operands, given)
             if results is not None:
                 return results
-    return entry.dispatcher.call(
+    return call_dispatcher(ufunc, arguments, count, names)
+
+
+cdef call_dispatcher(PyObject *ufunc, PyObject *const *arguments, Py_ssize_t count, tuple names):
+    cdef Py_ssize_t k
+    return (<Entry>(<UFunc *>ufunc).obj).dispatcher.call(
         *[<object>arguments[k] for k in range(count)],
         **{names[k]: <object>arguments[count + k] for k in range(len(names))},
     )
@@ -105,9 +110,15 @@ cdef int classic_loop(char **data, const npy_intp *length, const npy_intp *strid
     return run_strided(<PyObject *>plan, data, length[0], strides)
 
 
+cdef entered_by(ufunc, Vectorcall entry_point):
+    global numpy_vectorcall
+    numpy_vectorcall = (<UFunc *>ufunc).vectorcall
+    (<UFunc *>ufunc).vectorcall = entry_point
+    return ufunc
+
+
 def public_ufunc(str name, str doc, int inputs, int outputs, dispatcher, list native_plans):
     """`native_plans` become the ufunc's own loops, which `ufunc.types` lists."""
-    global numpy_vectorcall
     cdef Entry entry = Entry()
     cdef bytes c_name = name.encode(), c_doc = doc.encode()
     cdef bytes types = bytes([dtype.num for plan in native_plans for dtype in plan.dtypes])
@@ -118,6 +129,4 @@ def public_ufunc(str name, str doc, int inputs, int outputs, dispatcher, list na
         entry.classic_plans.push_back(<void *>plan)
     ufunc = own(PyUFunc_FromFuncAndData(entry.classic_loops.data(), entry.classic_plans.data(), types,
                                         len(native_plans), inputs, outputs, PyUFunc_None, c_name, c_doc, 0), entry)
-    numpy_vectorcall = (<UFunc *>ufunc).vectorcall
-    (<UFunc *>ufunc).vectorcall = vectorcall
-    return ufunc
+    return entered_by(ufunc, vectorcall)

@@ -38,6 +38,10 @@ cdef extern from "numpy/ufuncobject.h":
         ClassicLoop *loops, void **data, const char *types, int loop_count, int nin, int nout, int identity,
         const char *name, const char *doc, int unused
     )
+    object PyUFunc_FromFuncAndDataAndSignature(
+        ClassicLoop *loops, void **data, const char *types, int loop_count, int nin, int nout, int identity,
+        const char *name, const char *doc, int unused, const char *signature
+    )
     int PyUFunc_AddLoopFromSpec(object ufunc, Spec *) except -1
     int PyUFunc_AddPromoter(object ufunc, object dtypes, object capsule) except -1
 

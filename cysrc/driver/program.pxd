@@ -20,7 +20,7 @@ cdef enum:
     MAX_OPERANDS = 32
     MAX_SLOTS = 192
     MAX_LOOP_ARRAYS = 6
-    MAX_LANES = 32
+    MAX_LANES = 64
     MAX_BLOCK = 1024
     SCRATCH_BYTES = 64 * 1024
     CACHE_LINE = 64

@@ -9,20 +9,12 @@ from kernels.policy cimport (
 
 cdef extern from *:
     """
-    // Byte k keeps g >> k where bit 3 - k of the index is set; the second table does so for g >> 4 + k.
-    static const uint32_t KEEP_HIGH_TERMS[16] = {
-        0x00000000, 0x0f000000, 0x001f0000, 0x0f1f0000, 0x00003f00, 0x0f003f00, 0x001f3f00, 0x0f1f3f00,
-        0x0000007f, 0x0f00007f, 0x001f007f, 0x0f1f007f, 0x00003f7f, 0x0f003f7f, 0x001f3f7f, 0x0f1f3f7f};
-    static const uint32_t KEEP_LOW_TERMS[8] = {0, 0x10000, 0x300, 0x10300, 7, 0x10007, 0x307, 0x10307};
-
     // For each binade of tanh from 2**-8 to 2**2: log2 of its rows, its first row, and its result's exponent.
     static const uint32_t TANH_ROW_BITS[16] = {0, 0, 0, 1, 1, 2, 2, 2, 3, 4, 3};
     static const uint32_t TANH_FIRST_ROW[16] = {0, 1, 2, 3, 5, 7, 11, 15, 19, 27, 43};
     static const float TANH_SCALE[16] = {
         0x1p-32, 0x1p-31, 0x1p-30, 0x1p-30, 0x1p-29, 0x1p-29, 0x1p-29, 0x1p-28, 0x1p-29, 0x1p-31, 0x1p-31};
     """
-    const uint32_t *KEEP_HIGH_TERMS
-    const uint32_t *KEEP_LOW_TERMS
     const uint32_t *TANH_ROW_BITS
     const uint32_t *TANH_FIRST_ROW
     const float *TANH_SCALE
@@ -31,13 +23,15 @@ cdef extern from *:
 cdef inline i32 truncated_square(u32 x) noexcept nogil:
     """x * x / 2**19 for a 17-bit x, from a squarer that drops the partial products below 2**19.
 
-    That is (x >> 9)**2 / 2, plus x >> (18 - j) for each set bit j from 2 to 8. With g = x >> 10,
-    one product lays g, g >> 1, g >> 2 and g >> 3 into four bytes, and another sums the bytes.
+    That is (x >> 9)**2 / 2, plus x >> (18 - j) for each set bit j from 2 to 8. The high half of
+    a 16-bit product gives two such terms at once: all that they drop sums to less than one.
     """
-    cdef i32 top = as_i32(x >> 9)
-    cdef u32 shifted = (x >> 10) * 0x204081
-    cdef u32 terms = (shifted & lookup(KEEP_HIGH_TERMS, x >> 5)) + (shifted >> 4 & lookup(KEEP_LOW_TERMS, x >> 2))
-    return (dot_pairs(top, top) >> 1) + as_i32(terms * 0x01010101 >> 24)
+    cdef u16 y = to_u16(x >> 1)
+    cdef u16 top = y & 0xfe00
+    return to_i32(
+        multiply_high(top, (y & 0xffc0) - (top >> 1)) + multiply_high(y & 0xf800, y & 0x30)
+        + (multiply_high(y & 0xe000, y & 0xc) + multiply_high(y, y & 0x2))
+    )
 
 
 cdef inline i32 interpolate_finely(i32 base, i32 slopes, Layout layout, u32 x, i32 &rest) noexcept nogil:
@@ -115,18 +109,23 @@ cdef inline f32 sfu_sqrt(f32 x) noexcept nogil:
     return result
 
 
+cdef inline f32 ex2_of_parts(u32 whole, u32 fraction) noexcept nogil:
+    cdef u32 row = fraction >> 17
+    cdef u32 value = interpolate(lookup(EX2_BASE, row), lookup(EX2_SLOPES, row), EX2_LAYOUT, fraction & 0x1ffff)
+    return as_f32((value >> 5) + (whole + 0x3f000000))
+
+
 cdef inline f32 sfu_ex2_fixed(u32 fixed) noexcept nogil:
     """2**x, from x in two's complement with 23 fraction bits."""
-    cdef u32 row = fixed >> 17
-    cdef u32 value = interpolate(lookup(EX2_BASE, row), lookup(EX2_SLOPES, row), EX2_LAYOUT, fixed & 0x1ffff)
-    return as_f32((value >> 5) + ((fixed & ~FRACTION_32) + 0x3f000000))
+    return ex2_of_parts(fixed & ~FRACTION_32, fixed)
 
 
 cdef inline f32 sfu_ex2_normal(f32 x) noexcept nogil:
     """For -126 <= x <= 128."""
     cdef i32 fixed = to_i32(x * 2.0**23)
-    # The unit negates a fraction by inverting its bits.
-    return sfu_ex2_fixed(as_u32(select(as_u32(fixed) & FRACTION_32 != 0, fixed + (fixed >> 31), fixed)))
+    cdef i32 whole = fixed & ~0x7fffff
+    # The unit negates a fraction by inverting it, which takes a unit off all but whole negative numbers.
+    return ex2_of_parts(as_u32(whole), as_u32(maximum(fixed + (fixed >> 31), whole)))
 
 
 cdef inline f32 sfu_ex2_special(f32 x, f32 result) noexcept nogil:

@@ -46,6 +46,8 @@ template <class To, class T, int N> DM_INLINE lanes<To, N> convert(lanes<T, N> x
     } else if constexpr (integers && sizeof(To) < sizeof(T) && x.split && sizeof(x) == 2 * REGISTER_BYTES) {
         using Half = signed_of<sizeof(T) / 2>;
         return convert<To>(wrap(reg::pick<0, 2>((vec<Half>)low(x).v, (vec<Half>)high(x).v, indices<N>())));
+    } else if constexpr (integers && std::is_unsigned_v<T> && sizeof(To) == 2 * sizeof(T) && sizeof(x) == 64 && !x.split) {
+        return join(wrap((vec<To>)reg::zip<0>(x.v, vec<T>{}, indices<N>())), wrap((vec<To>)reg::zip<N / 2>(x.v, vec<T>{}, indices<N>())));
     } else if constexpr (x.split || Result::split) {
         return join(convert<To>(low(x)), convert<To>(high(x)));
     } else if constexpr (integers) {  // only a widening cares about signs, and only about the source's
@@ -127,7 +129,7 @@ DM_INLINE u8 to_bool(u16 all_ones) { return convert<uint8_t>(all_ones & 1); }
 #define DM_UNARY(name) template <class L> DM_INLINE L name(L a) { return each(DM_EACH(reg::name(x), auto x), a); }
 #define DM_BINARY(name) template <class L> DM_INLINE L name(L a, L b) { return each(DM_EACH(reg::name(x, y), auto x, auto y), a, b); }
 DM_UNARY(sqrt) DM_UNARY(rint) DM_UNARY(floor) DM_UNARY(ceil) DM_UNARY(trunc)
-DM_BINARY(minimum) DM_BINARY(maximum) DM_BINARY(dot_pairs) DM_BINARY(multiply_words)
+DM_BINARY(minimum) DM_BINARY(maximum) DM_BINARY(dot_pairs) DM_BINARY(multiply_high) DM_BINARY(multiply_words)
 
 template <class L> DM_INLINE L fma(L a, L b, L c) { return each(DM_EACH(reg::fma(x, y, z), auto x, auto y, auto z), a, b, c); }
 
@@ -145,10 +147,18 @@ template <int N> DM_INLINE lanes<float, N> from_half(lanes<uint16_t, N> h) {
 }
 DM_INLINE u16 to_half(f32 a) { return each(DM_EACH(reg::to_half(x), auto x), a); }
 
-template <class T, int N> DM_INLINE lanes<T, LANES> lookup(const T (&table)[N], u32 index) {
+template <class T, int N, int Count> DM_INLINE lanes<T, Count> lookup(const T (&table)[N], lanes<uint32_t, Count> index) {
     static_assert((N & (N - 1)) == 0, "a table's length is a power of two");
     const T *rows = table;
-    return each(DM_EACH(reg::lookup<N>(rows, i), auto i), convert<std::make_unsigned_t<signed_of<sizeof(T)>>>(index));
+#if defined(__AVX512F__)
+    if constexpr (std::is_integral_v<T> && sizeof(T) == 4 && N >= 64 && N <= 256 && Count == 32) {
+        auto i = convert<uint16_t>(index).v;
+        auto lower = reg::lookup_plane<N, 0>(rows, i), upper = reg::lookup_plane<N, 16>(rows, i);
+        return join(wrap((vec<T>)reg::zip<0>(lower, upper, indices<32>())), wrap((vec<T>)reg::zip<16>(lower, upper, indices<32>())));
+    }
+#endif
+    if constexpr (Count > 32) return join(lookup(table, low(index)), lookup(table, high(index)));
+    else return each(DM_EACH(reg::lookup<N>(rows, i), auto i), convert<std::make_unsigned_t<signed_of<sizeof(T)>>>(index));
 }
 
 template <class T, int N> DM_INLINE void load(lanes<T, N> &x, const char *array, size_t i) {

@@ -42,6 +42,11 @@ template <int First, int Step, class V, int... K> DM_INLINE auto pick(V a, V b, 
     return __builtin_shufflevector(a, b, (First + Step * K)...);
 }
 
+// Elements of a and b in turn, from element First of each.
+template <int First, class V, int... K> DM_INLINE V zip(V a, V b, std::integer_sequence<int, K...>) {
+    return __builtin_shufflevector(a, b, (First + K / 2 + K % 2 * length<V>)...);
+}
+
 template <int N, class T, class V, int... K> DM_INLINE auto gather(const T *table, V index, std::integer_sequence<int, K...>) {
     index &= N - 1;
     return vec<T, length<V>>{table[index[K]]...};

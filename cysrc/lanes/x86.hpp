@@ -36,6 +36,14 @@ DM_FLOAT_OPERATIONS(float, ps)
 DM_FLOAT_OPERATIONS(double, pd)
 
 DM_INLINE vec<int32_t> dot_pairs(vec<int32_t> a, vec<int32_t> b) { return (vec<int32_t>)DM_X86(madd_epi16)(raw(a), raw(b)); }
+template <class V> DM_INLINE V multiply_high(V a, V b) {
+    if constexpr (sizeof(V) == REGISTER_BYTES) return (V)DM_X86(mulhi_epu16)(raw(a), raw(b));
+#if defined(__AVX2__)
+    else if constexpr (sizeof(V) == 32) return (V)_mm256_mulhi_epu16(raw(a), raw(b));
+#endif
+    else if constexpr (sizeof(V) == 16) return (V)_mm_mulhi_epu16(raw(a), raw(b));
+    else return (V)_mm_cvtsi128_si64(_mm_mulhi_epu16(_mm_cvtsi64_si128((long long)a), _mm_cvtsi64_si128((long long)b)));
+}
 DM_INLINE vec<uint64_t> multiply_words(vec<uint64_t> a, vec<uint64_t> b) { return (vec<uint64_t>)DM_X86(mul_epu32)(raw(a), raw(b)); }
 
 // GCC 12 splits these conversions into several instructions.
@@ -122,6 +130,19 @@ template <int N, class T, class V> DM_INLINE vec<T> lookup(const T *table, V ind
                                        : _mm512_mask_blend_epi64(_mm512_test_epi64_mask(raw(index), bit), low, high));
     } else {
         return gather<N>(table, index, indices<FIT>());
+    }
+}
+
+// The 16 bits from Shift up of 32-bit table entries, for 32 indices at once.
+template <int N, int Shift, class T> DM_INLINE vec<uint16_t> lookup_plane(const T *table, vec<uint16_t> index) {
+    if constexpr (N == 64) {
+        auto plane = []<int... K>(const T *rows, std::integer_sequence<int, K...>) __attribute__((always_inline)) {
+            return raw(vec<uint16_t>{uint16_t(rows[K] >> Shift)...});
+        };
+        return (vec<uint16_t>)_mm512_permutex2var_epi16(plane(table, indices<32>()), raw(index), plane(table + 32, indices<32>()));
+    } else {
+        return (vec<uint16_t>)_mm512_mask_blend_epi16(_mm512_test_epi16_mask(raw(index), _mm512_set1_epi16(N / 2)),
+            raw(lookup_plane<N / 2, Shift>(table, index)), raw(lookup_plane<N / 2, Shift>(table + N / 2, index)));
     }
 }
 #else

@@ -51,6 +51,8 @@ class Function:
     """The function that --use_fast_math puts in the place of this CUDA name."""
     lanewise: bool = False
     """The kernel sees one half of each operand at a time. A row made only of pairs then also takes plain arrays."""
+    generalised: bool = False
+    """The function takes a vector along the last axis. The signature is then that of its loop: see vector_norms.py."""
     strict: bool = False
     """Integers select this row only through an array of exactly its type."""
     limits: Mapping[int, range] = field(default_factory=dict)
@@ -96,6 +98,6 @@ class Group:
     sources: Sequence[str]
     """The files of cysrc/kernels whose names the kernel expressions use."""
     functions: Sequence[Function]
-    interleave: Literal[1, 2] = 1
-    """With 2, AVX-512 lanes take two registers: long dependent chains run faster, and compile slower."""
+    interleave: Literal[1, 2, 4] = 1
+    """How many AVX-512 registers a float32 value takes. With more, long chains run faster and compile slower."""
     public: bool = True

@@ -60,7 +60,7 @@ TF32 = "the bits of a, with 10 fraction bits left"
 
 GROUP = Group(
     sources=["policy", "sfu", "approximate", "formats"],
-    interleave=2,
+    interleave=4,
     functions=[
         fast("sinf", "sfu_sin(a)", "Fast sine. Its error is absolute, and grows outside [-pi, pi].", TURN),
         fast("cosf", "sfu_cos(a)", "Fast cosine. Its error is absolute, and grows outside [-pi, pi].", TURN),
