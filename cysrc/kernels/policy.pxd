@@ -15,6 +15,14 @@ cdef extern from *:
     const double MIN_NORMAL_64
 
 
+cdef inline real like(real x, double value) noexcept nogil:
+    """`value` in every lane, with the type of x."""
+    if real is f32:
+        return f32(value)
+    else:
+        return f64(value)
+
+
 cdef inline real magnitude(real x) noexcept nogil:
     return from_bits(bits(x) & (~SIGN_32 if real is f32 else ~SIGN_64))
 
