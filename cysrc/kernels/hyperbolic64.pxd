@@ -1,10 +1,9 @@
 # Float64 hyperbolic functions and their inverses. Forms, thresholds and polynomials were fitted to an H100's outputs.
 from lanes cimport *
-from kernels.exponential32 cimport LOG2E_32
-from kernels.exponential64 cimport LN2_64, SHIFTER_64, expm1_of_parts, scaled_exp, scaled_expm1_f64
+from kernels.exponential64 cimport LN2_64, LOG2E_64, SHIFTER_64, expm1_of_parts, scaled_exp, scaled_expm1_f64
 from kernels.logarithm64 cimport extreme_log_f64, log1p
 from kernels.policy cimport flip_sign, magnitude, nan_f64, nan_from
-from kernels.seeds cimport refined_rcp, refined_rsqrt_normal
+from kernels.seeds cimport rcp_candidates, refined_rcp, refined_rsqrt_normal
 
 cdef extern from *:
     """
@@ -20,10 +19,19 @@ cdef inline f64 odd_result(f64 x, f64 of_magnitude) noexcept nogil:
     return flip_sign(of_magnitude, x)
 
 
+cdef inline f64 add_quotient(f64 term, double numerator, f64 divisor) noexcept nogil:
+    """fma(numerator, refined_rcp(divisor), term). Both candidates nearly always give the same sum."""
+    cdef f64 rival
+    cdef f64 total = fma(rcp_candidates(divisor, rival), numerator, term)
+    if any(total != fma(rival, numerator, term)):
+        return fma(refined_rcp(divisor), numerator, term)
+    return total
+
+
 cdef inline f64 cosh(f64 x) noexcept nogil:
     """2 q + 1 / (8 q), with q = e**|x| / 4."""
     cdef f64 q = scaled_exp(minimum(magnitude(x), PAST_COSH_OVERFLOW), 0.25)
-    return nan_from(x, fma(refined_rcp(minimum(q, 2.0**64)), 0.125, q + q))
+    return nan_from(x, add_quotient(q + q, 0.125, minimum(q, 2.0**64)))
 
 
 cdef inline f64 sinh(f64 x) noexcept nogil:
@@ -40,7 +48,7 @@ cdef inline f64 sinh(f64 x) noexcept nogil:
 
 cdef inline f64 short_expm1(f64 x) noexcept nogil:
     """The cheaper e**x - 1 inside tanh: n is chosen in float32, ln 2 has one part, and the series a term less."""
-    cdef f64 n = to_f64(rint(to_f32(x) * LOG2E_32))
+    cdef f64 n = to_f64(rint(to_f32(x) * <float>LOG2E_64))
     cdef f64 r = fma(n, -LN2_64, x)
     cdef f64 series = horner(
         r, 0.5000000000000006, 0.16666666666666607, 0.041666666666573884, 0.008333333333377164, 0.0013888888932264757,
@@ -59,7 +67,7 @@ cdef inline f64 tanh(f64 x) noexcept nogil:
         -0.008863225224458907, 0.0035920144108182715, -0.001455047543504545, 0.000586488194620488,
         -0.00022870121144856145, 7.709297689027866e-05, -1.596017517389285e-05,
     )
-    cdef f64 large = fma(refined_rcp(short_expm1(a + a) + 2.0), -2.0, 1.0)
+    cdef f64 large = add_quotient(f64(1.0), -2, short_expm1(a + a) + 2.0)
     return odd_result(x, select(a < 0.6554117889404296, fma(series * square, a, a), large))
 
 

@@ -3,7 +3,7 @@
 from lanes cimport *
 from kernels.exponential64 cimport LN2_64, LN2_LOW_64, LOG2E_64, LOG2E_LOW_64
 from kernels.policy cimport FRACTION_64, INFINITY, MIN_NORMAL_64, nan_f64, nan_from, propagate
-from kernels.seeds cimport is_positive_normal_f64, refined_rcp
+from kernels.seeds cimport is_positive_normal_f64, rcp_candidates, refined_rcp
 
 cdef extern from *:
     """
@@ -29,10 +29,9 @@ cdef inline f64 split_positive_f64(f64 x, f64 &exponent) noexcept nogil:
     return m
 
 
-cdef inline f64 atanh_argument(f64 m, f64 &tail) noexcept nogil:
-    """u = 2 (m - 1) / (m + 1). Its tail is the division's remainder, divided in turn."""
+cdef inline f64 atanh_argument(f64 m, f64 inverse, f64 &tail) noexcept nogil:
+    """u = 2 (m - 1) / (m + 1), given the inverse of m + 1. Its tail is the division's remainder, divided in turn."""
     cdef f64 f = m - 1.0
-    cdef f64 inverse = refined_rcp(m + 1.0)
     cdef f64 u = (f + f) * inverse
     tail = inverse * fma(-u, f, fma(u, -2.0, f + f))
     return u
@@ -45,31 +44,41 @@ cdef inline f64 add_binades(f64 exponent, f64 head, f64 &tail) noexcept nogil:
     return total
 
 
-cdef inline f64 log_of_parts_f64(f64 m, f64 exponent) noexcept nogil:
-    cdef f64 tail
-    cdef f64 u = atanh_argument(m, tail)
+cdef inline f64 unrounded_log(f64 u, f64 exponent, f64 &tail) noexcept nogil:
+    """The logarithm in two parts. `tail` comes in as that of u."""
     cdef f64 square = u * u
     cdef f64 series = horner(
         square, 0.08333333333333331, 0.012500000000004514, 0.0022321428567665586, 0.0004340277929320197,
         8.877807196498257e-05, 1.8784407018715998e-05, 4.036488626919873e-06, 1.0263276867647495e-06,
     )
     tail = fma(series * square, u, tail)
-    cdef f64 head = add_binades(exponent, u, tail)
-    return head + tail
-
-
-cdef inline f64 log_normal(f64 x) noexcept nogil:
-    """For positive normal x."""
-    cdef f64 exponent
-    cdef f64 m = split_normal_f64(x, exponent)
-    return log_of_parts_f64(m, exponent)
+    return add_binades(exponent, u, tail)
 
 
 cdef inline f64 extreme_log_f64(f64 x) noexcept nogil:
-    cdef f64 exponent
+    """For any x, step for step as on the GPU."""
+    cdef f64 exponent, tail
     cdef f64 m = split_positive_f64(x, exponent)
-    cdef f64 result = select(x < INFINITY, log_of_parts_f64(m, exponent), x)
-    return select(x > 0.0, result, select(x == 0.0, -INFINITY, nan_from(x, nan_f64())))
+    cdef f64 u = atanh_argument(m, refined_rcp(m + 1.0), tail)
+    cdef f64 head = unrounded_log(u, exponent, tail)
+    return select(x > 0.0, select(x < INFINITY, head + tail, x), select(x == 0.0, -INFINITY, nan_from(x, nan_f64())))
+
+
+cdef inline f64 log_normal(f64 x) noexcept nogil:
+    """For positive normal x. A true division saves the costly seed, unless that could change the result.
+
+    The rival inverse moves u by at most 2**-51 of itself. The tail makes up for that everywhere but
+    in the series, which moves by less than 2**-53 u**2, roundings included.
+    """
+    cdef f64 exponent, rival, tail
+    cdef f64 m = split_normal_f64(x, exponent)
+    cdef f64 inverse = rcp_candidates(m + 1.0, rival)
+    cdef f64 u = atanh_argument(m, inverse, tail)
+    cdef f64 head = unrounded_log(u, exponent, tail)
+    cdef f64 margin = fma(u * u, 2.0**-53, 2.0**-90)  # the second term covers the roundings of a large exponent
+    if any((rival != inverse) & (head + (tail + margin) != head + (tail - margin))):
+        return outlined_f64(extreme_log_f64, x)
+    return head + tail
 
 
 cdef inline f64 log(f64 x) noexcept nogil:

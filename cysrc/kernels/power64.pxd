@@ -4,7 +4,7 @@ from lanes cimport *
 from kernels.exponential64 cimport exp, scaled_exp
 from kernels.logarithm64 cimport add_binades, atanh_argument, split_normal_f64, split_positive_f64
 from kernels.policy cimport INFINITY, flip_sign, magnitude, nan_f64, nan_from
-from kernels.seeds cimport is_positive_normal_f64
+from kernels.seeds cimport is_positive_normal_f64, refined_rcp
 
 
 cdef inline f64 renormalize(f64 head, f64 &tail) noexcept nogil:
@@ -34,7 +34,7 @@ cdef inline f64 atanh_series(f64 u, f64 u_tail, f64 &tail) noexcept nogil:
 cdef inline f64 log_of_power(f64 m, f64 exponent, f64 y, f64 &tail) noexcept nogil:
     """y log(m * 2**exponent), in two parts."""
     cdef f64 u_tail, series_tail
-    cdef f64 u = atanh_argument(m, u_tail)
+    cdef f64 u = atanh_argument(m, refined_rcp(m + 1.0), u_tail)
     tail = atanh_series(u, u_tail, series_tail)
     cdef f64 head = renormalize(u, tail)
     tail = tail + series_tail + u_tail
