@@ -53,18 +53,19 @@ def read(value: Any) -> Operand:
     return Operand(array, kind or str(array.dtype))
 
 
-def _to_double(number: Any, final: bool) -> float:
-    """Rounds an integer to nearest if that is final, and otherwise to odd, so that the next rounding is right."""
-    if not isinstance(number, int | np.integer):
+def to_double(number: Any, final: bool) -> float:
+    """Rounds an integer or a fraction: to nearest if that is final, or else to odd, so that the next rounding is right."""
+    if isinstance(number, float | np.floating):
         return float(number)
-    whole = int(number)
-    dropped = max(0, whole.bit_length() - 53)
-    if not final:
-        whole = (whole >> dropped | (whole & (1 << dropped) - 1 != 0)) << dropped
+    numerator, denominator = int(number.numerator), number.denominator
     try:
-        return float(whole)
+        if final:
+            return float(numerator) if denominator == 1 else numerator / denominator
+        scale = abs(numerator).bit_length() - denominator.bit_length() - 50
+        quotient, rest = divmod(numerator << max(-scale, 0), denominator << max(scale, 0))
+        return math.ldexp(quotient | (rest != 0), scale)
     except OverflowError:
-        return math.inf if whole > 0 else -math.inf
+        return math.inf if numerator > 0 else -math.inf
 
 
 def for_parameter(operand: Operand, parameter: str, name: str) -> Operand:
@@ -75,7 +76,7 @@ def for_parameter(operand: Operand, parameter: str, name: str) -> Operand:
     if array.dtype != object:
         return operand
     if parameter not in INTEGERS:
-        doubles = [_to_double(number, parameter == "f64") for number in array.flat]
+        doubles = [to_double(number, parameter == "f64") for number in array.flat]
         return Operand(np.array(doubles, np.float64).reshape(array.shape), "float")
     width = bit_width(parameter)
     for number in array.flat:

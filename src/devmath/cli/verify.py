@@ -1,0 +1,98 @@
+"""Check this installation against checksums from an H100, or against your own GPU."""
+
+import argparse
+import secrets
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+
+from tqdm import tqdm
+
+from .. import _isa
+from .._names import rows_by_name
+from .._threads import get_num_threads, set_num_threads
+from ..verification import checksums, comparison
+from ..verification.checksums import Case
+from ..verification.gpu import Gpu, GpuUnavailableError
+from ._lookup import UsageError, find
+
+
+def _count(text: str) -> int:
+    if not 1 <= float(text) <= 1e13:
+        raise argparse.ArgumentTypeError("must be from 1 to 1e13")
+    return int(float(text))
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", metavar="NAME", help="functions or families (default: all)")
+    parser.add_argument("--exhaustive", action="store_true", help="try every input where they have at most 32 bits")
+    parser.add_argument("--gpu", action="store_true", help="compare with this machine's GPU and nvcc, through CuPy")
+    parser.add_argument("--samples", type=_count, default=1 << 20, help="with --gpu, fresh inputs per function")
+    parser.add_argument("--seed", type=int, help="with --gpu, the seed of those inputs (default: a random one)")
+
+
+@cache
+def _all_cases() -> list[Case]:
+    return list(checksums.cases())
+
+
+def select(names: Sequence[str]) -> list[Case]:
+    chosen = [] if names else _all_cases()
+    for spelling in names:
+        matching = [case for case in _all_cases() if case.function.family == spelling]
+        if not matching:
+            name, mode = find(spelling)
+            matching = [case for case in _all_cases() if case.function in rows_by_name()[name]]
+            matching = [case for case in matching if case.mode == mode] or matching
+        chosen += matching
+    return list(dict.fromkeys(chosen))
+
+
+def _block_matches(task: tuple[int, int]) -> bool:
+    return checksums.block_matches(_all_cases()[task[0]], task[1])
+
+
+def _against_recording(cases: Sequence[Case], exhaustive: bool) -> int:
+    faults = {case: "its sample differs" for case in tqdm(cases, "samples", disable=None) if not checksums.sample_matches(case)}
+    if exhaustive:
+        numbers = [_all_cases().index(case) for case in cases if case not in faults]
+        tasks = [(k, block) for k in numbers for block in range(checksums.sweep_blocks(_all_cases()[k].function))]
+        pool = ProcessPoolExecutor(get_num_threads(), initializer=set_num_threads, initargs=(1,))
+        try:
+            results = tqdm(pool.map(_block_matches, tasks), "sweeps", len(tasks), disable=None)
+            for (number, block), matches in zip(tasks, results, strict=True):
+                if not matches:
+                    faults.setdefault(_all_cases()[number], f"its sweep differs from {block * checksums.SWEEP_BLOCK:#x} on")
+        finally:
+            pool.shutdown(cancel_futures=True)
+    for case, fault in faults.items():
+        print(f"{case}: {fault}")
+    recording = checksums.recording()
+    print(f"{len(cases) - len(faults)} of {len(cases)} match {recording.gpu}, {recording.toolkit} (on {_isa.CHOSEN})")
+    return int(bool(faults))
+
+
+def _against_gpu(cases: Sequence[Case], count: int, seed: int, exhaustive: bool) -> int:
+    try:
+        gpu = Gpu(cases)
+    except GpuUnavailableError as error:
+        raise UsageError(str(error)) from error
+    total = sum(comparison.inputs_to_compare(case, count, exhaustive) for case in cases)
+    with tqdm(desc="inputs", total=total, unit_scale=True, disable=None) as bar:
+        tallies = comparison.compare(gpu, cases, count, seed, exhaustive, bar.update)
+    for case, tally in tallies.items():
+        rate = "100%" if not tally.differing else f"{100 - 100 * tally.differing / tally.compared:.10g}%"
+        print(f"{case!s:60} {rate:>14}  {tally.differing:,} of {'all ' * tally.exhaustive}{tally.compared:,} differ")
+        for example in tally.examples:
+            print(f"    {example}")
+    exact = sum(not tally.differing for tally in tallies.values())
+    print(f"{exact} of {len(cases)} match {gpu.name}, {gpu.toolkit} (seed {seed})")
+    return int(exact < len(cases))
+
+
+def run(options: argparse.Namespace) -> int:
+    cases = select(options.names)
+    if options.gpu:
+        seed = secrets.randbelow(10**6) if options.seed is None else options.seed
+        return _against_gpu(cases, options.samples, seed, options.exhaustive)
+    return _against_recording(cases, options.exhaustive)

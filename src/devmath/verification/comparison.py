@@ -1,0 +1,77 @@
+"""Runs devmath beside a GPU, and counts the results that differ."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .._kinds import bit_width
+from . import samples
+from .checksums import Case
+from .gpu import Gpu
+from .samples import Array
+
+BATCH = 1 << 25
+DIFFERENCES_SHOWN = 3
+
+
+@dataclass
+class Tally:
+    compared: int = 0
+    differing: int = 0
+    exhaustive: bool = False
+    examples: list[str] = field(default_factory=list)
+
+
+def _hex(arrays: Sequence[Array], row: int) -> str:
+    return ", ".join(f"{int(array[row]):#0{2 + 2 * array.itemsize}x}" for array in arrays)
+
+
+def inputs_to_compare(case: Case, count: int, exhaustive: bool) -> int:
+    return (exhaustive and samples.sweep_size(case.function)) or count
+
+
+def _batches(gpu: Gpu, case: Case, count: int, seed: int, exhaustive: bool) -> Iterator[list[Array]]:
+    total = inputs_to_compare(case, count, exhaustive)
+    for start in range(0, total, BATCH):
+        size = min(BATCH, total - start)
+        if exhaustive and samples.sweep_size(case.function):
+            yield samples.sweep(case.function, start, size, gpu.cupy)
+        else:
+            specs = enumerate(samples.input_specs(case.function))
+            yield [samples.column(spec, k, seed * 10**7 + start // BATCH, size, gpu.cupy) for k, spec in specs]
+
+
+def compare(
+    gpu: Gpu, cases: Sequence[Case], count: int, seed: int, exhaustive: bool, progress: Callable[[int], object]
+) -> dict[Case, Tally]:
+    """Compares `count` fresh inputs per case, or with `exhaustive` every input of the cases that have few enough."""
+    import cupyx
+
+    tallies = {case: Tally(exhaustive=exhaustive and bool(samples.sweep_size(case.function))) for case in cases}
+    sharing_inputs = defaultdict(list)
+    for case in cases:
+        sharing_inputs[tuple(samples.input_specs(case.function))].append(case)
+    pinned = [cupyx.empty_pinned(min(BATCH, count if not exhaustive else BATCH), np.uint64) for _ in range(6)]
+
+    for group in sharing_inputs.values():
+        for columns in _batches(gpu, group[0], count, seed, exhaustive):
+            size = len(columns[0])
+            on_host = [c.get(out=buffer.view(c.dtype)[:size]) for c, buffer in zip(columns, pinned, strict=False)]
+            for case in group:
+                theirs = gpu.call(case, columns)
+                kinds = zip(case.function.outputs, pinned[4:], strict=False)
+                ours = case.on_cpu(on_host, out=[buffer.view(f"u{bit_width(kind) // 8}")[:size] for kind, buffer in kinds])
+                differs = gpu.cupy.asarray(ours[0]) != theirs[0]
+                if len(ours) > 1:
+                    differs |= gpu.cupy.asarray(ours[1]) != theirs[1]
+                tally = tallies[case]
+                tally.compared += size
+                if differs.any():
+                    rows = gpu.cupy.flatnonzero(differs)
+                    tally.differing += rows.size
+                    for row in rows[: DIFFERENCES_SHOWN - len(tally.examples)].tolist():
+                        tally.examples.append(f"({_hex(on_host, row)}) gives {_hex(ours, row)}, GPU {_hex(theirs, row)}")
+                progress(size)
+    return tallies
