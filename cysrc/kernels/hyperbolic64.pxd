@@ -1,9 +1,10 @@
 # Float64 hyperbolic functions and their inverses. Forms, thresholds and polynomials were fitted to an H100's outputs.
 from lanes cimport *
-from kernels.exponential64 cimport LN2_64, LOG2E_64, SHIFTER_64, expm1_of_parts, scaled_exp, scaled_expm1_f64
+from kernels.exponential64 cimport LN2_64, expm1_of_parts, scaled_exp, scaled_expm1_f64
 from kernels.logarithm64 cimport extreme_log_f64, log1p
 from kernels.policy cimport flip_sign, magnitude, nan_f64, nan_from
 from kernels.seeds cimport rcp_candidates, refined_rcp, refined_rsqrt_normal
+from kernels.short_expm1 cimport short_reduction, short_series
 
 cdef extern from *:
     """
@@ -40,22 +41,16 @@ cdef inline f64 sinh(f64 x) noexcept nogil:
     cdef f64 square = a * a
     cdef f64 series = horner(
         square, 0.16666666666666669, 0.008333333333333148, 0.00019841269841431873, 2.755731915707185e-06,
-        2.505212313672588e-08, 1.6057259768604622e-10, 7.758748802200406e-13,
+        2.5052123136725876e-08, 1.6057259768605464e-10, 7.758748802147715e-13,
     )
     cdef f64 q = scaled_expm1_f64(a, f64(0.25))
     return odd_result(x, select(a < 1.0, fma(series * square, a, a), fma(q, 2.0, q / fma(q, 2.0, 0.5))))
 
 
 cdef inline f64 short_expm1(f64 x) noexcept nogil:
-    """The cheaper e**x - 1 inside tanh: n is chosen in float32, ln 2 has one part, and the series a term less."""
-    cdef f64 n = to_f64(rint(to_f32(x) * <float>LOG2E_64))
-    cdef f64 r = fma(n, -LN2_64, x)
-    cdef f64 series = horner(
-        r, 0.5000000000000006, 0.16666666666666607, 0.041666666666573884, 0.008333333333377164, 0.0013888888932264757,
-        0.00019841269746984988, 2.4801504596442713e-05, 2.7557381798574445e-06, 2.762626470759956e-07,
-        2.50621019742638e-08,
-    )
-    return expm1_of_parts(r, series, n + SHIFTER_64, f64(1.0))
+    cdef f64 shifted
+    cdef f64 r = short_reduction(x, shifted)
+    return expm1_of_parts(r, short_series(r), shifted, f64(1.0))
 
 
 cdef inline f64 tanh(f64 x) noexcept nogil:

@@ -3,7 +3,8 @@
 from lanes cimport *
 from kernels.exponential64 cimport exp, scaled_exp
 from kernels.logarithm64 cimport add_binades, atanh_argument, split_normal_f64, split_positive_f64
-from kernels.policy cimport INFINITY, flip_sign, magnitude, nan_f64, nan_from
+from kernels.policy cimport INFINITY, magnitude, nan_f64, nan_from
+from kernels.power cimport power_by_squaring, saturated_power, signed_power
 from kernels.seeds cimport is_positive_normal_f64, refined_rcp
 
 
@@ -52,17 +53,12 @@ cdef inline f64 power_of_magnitude_f64(f64 a, f64 y) noexcept nogil:
     cdef f64 m = split_positive_f64(a, exponent)
     cdef f64 result = exp(log_of_power(m, exponent, y, tail))
     cdef mask in_range = (result > 0.0) & (result < INFINITY) & (a > 0.0) & (a < INFINITY)
-    return select(in_range, fma(result, tail, result), select((a < 1.0) ^ (y < 0.0), f64(0.0), INFINITY))
+    return select(in_range, fma(result, tail, result), saturated_power(a, y))
 
 
 cdef inline f64 extreme_power_f64(f64 x, f64 y) noexcept nogil:
-    """`pow` for any operands, with the special cases of C's."""
-    cdef f64 result = select(magnitude(x) == 1.0, 1.0, power_of_magnitude_f64(magnitude(x), y))
-    cdef mask whole = rint(y) == y
-    cdef mask odd = whole & (rint(y * 0.5) != y * 0.5)
-    cdef mask invalid = (x != x) | (y != y) | (x < 0.0) & (x > -INFINITY) & ~whole
-    result = select(invalid, nan_from(y, nan_from(x, nan_f64())), select(odd, flip_sign(result, x), result))
-    return select((x == 1.0) | (y == 0.0), 1.0, result)
+    """`pow` for any operands."""
+    return signed_power(x, y, power_of_magnitude_f64(magnitude(x), y), nan_from(y, nan_from(x, nan_f64())))
 
 
 cdef inline f64 pow(f64 x, f64 y) noexcept nogil:
@@ -77,13 +73,8 @@ cdef inline f64 pow(f64 x, f64 y) noexcept nogil:
 
 
 cdef inline f64 powi(f64 x, i32 n) noexcept nogil:
-    """Repeated squaring, from the lowest bit of |n| upward. A negative n takes the reciprocal last."""
-    cdef u32 left = select(n < 0, -as_u32(n), as_u32(n))
-    cdef f64 square = x, result = select(left & 1 != 0, x, 1.0)
-    while not all(left <= 1):
-        left = left >> 1
-        square = square * square
-        result = select(left & 1 != 0, result * square, result)
+    """A negative n takes the reciprocal last."""
+    cdef f64 result = power_by_squaring(x, n, False)
     result = select(n < 0, 1.0 / result, result)
     if any(x != x):  # the powers 0 and 1 do no arithmetic, so they leave a signalling NaN as it is
         return select(as_u32(n) <= 1, result, nan_from(x, result))
