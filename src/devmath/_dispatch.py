@@ -20,7 +20,7 @@ def _as_tuple(out: Any) -> tuple[Any, ...]:
     return out if isinstance(out, tuple) else (out,)
 
 
-def _is_overridden(arguments: Sequence[Any], keywords: dict[str, Any]) -> bool:
+def is_overridden(arguments: Sequence[Any], keywords: dict[str, Any]) -> bool:
     return any(map(overrides_ufuncs, (*arguments, *keywords.values(), *_as_tuple(keywords.get("out")))))
 
 
@@ -48,7 +48,7 @@ class Dispatcher:
         def deferring(*arguments: Any, **keywords: Any) -> Any:
             unsupported = self.ufunc.nout > 1 and method != "outer"
             unsupported |= self.ufunc.nin > 2 if method == "at" else self.ufunc.nin != 2
-            return (numpys if unsupported or _is_overridden(arguments, keywords) else own)(*arguments, **keywords)
+            return (numpys if unsupported or is_overridden(arguments, keywords) else own)(*arguments, **keywords)
 
         return deferring
 
@@ -108,7 +108,7 @@ class Dispatcher:
     def call(self, *arguments: Any, **keywords: Any) -> Any:
         nin = self.ufunc.nin
         miscounted = not nin <= len(arguments) <= self.ufunc.nargs or (len(arguments) > nin and "out" in keywords)
-        if miscounted or _is_overridden(arguments, keywords):
+        if miscounted or is_overridden(arguments, keywords):
             return _driver.call_through_numpy(self.ufunc, *arguments, **keywords)
         rows = self._rows_for(keywords.pop("dtype", None), keywords.pop("signature", None))
         row, private, arrays = self._prepare(arguments[:nin], rows)

@@ -27,6 +27,8 @@ C_TYPES = {
 
 def prototype(row: Function) -> str:
     """The row's C prototype. CUDA returns a second result, and both of sincos's, through pointers."""
+    if row.generalised:
+        return f"{C_TYPES[row.outputs[0]]} {row.name}(int dim, const {C_TYPES[row.outputs[0]]} *p)"
     parameters = [f"{C_TYPES[kind]} {name}" for kind, name in zip(row.inputs, "abcd", strict=False)]
     pointers = [f"{C_TYPES[kind]} *{name}" for kind, name in zip(row.outputs, "rs", strict=False)]
     if "&r" in row.cuda and len(pointers) > 1:

@@ -17,6 +17,7 @@ from ._dispatch import Dispatcher
 from ._docstrings import describe
 from ._kinds import PAIRS, dtype_of
 from ._pairs import PAIR_NAMES
+from ._vectors import VectorDispatcher
 from .catalogue import Function, Mode
 
 Rows = tuple[Function, ...]
@@ -31,6 +32,7 @@ EXTRAS = {
     "get_num_threads": "_threads",
     "set_num_threads": "_threads",
     "instruction_set": "_isa",
+    **dict.fromkeys(["nan", "nanf", "__nv_nan", "__nv_nanf"], "_tagged_nan"),
 }
 
 # pandas and Dask run their own code for a ufunc that is *named* like NumPy's or like an operator.
@@ -48,10 +50,11 @@ def _plain_form(row: Function) -> list[Function]:
 def rows_by_name() -> dict[str, Rows]:
     """Every spelling of every function. Where two share their rows, the CUDA name comes first."""
     rows: defaultdict[str, Rows] = defaultdict(tuple)
-    for row in catalogue.functions():
+    callable_rows = [*catalogue.functions(), *catalogue.generalised_functions()]
+    for row in callable_rows:
         rows[row.name] += (row, *_plain_form(row))
     names = dict(rows)
-    for row in catalogue.functions():
+    for row in callable_rows:
         if row.libdevice:
             names.setdefault(row.libdevice, (row,))
     # Sorted so that float2half_rn is __float2half_rn rather than __nv_float2half_rn.
@@ -86,7 +89,8 @@ def ufunc_for(name: str, mode: Mode = "default", isa: str = _isa.CHOSEN) -> np.u
         mode = next(plainest for plainest in ("default", "ftz", mode) if compiled(name, plainest) == variants)
         namespace, _, short = name.rpartition(".")
         taken = isinstance(vars(np).get(short), np.ufunc) or hasattr(operator, short) or hasattr(builtins, short)
-        ufunc = Dispatcher(DISTINCT_PREFIX * taken + short, variants, describe(rows), isa).ufunc
+        dispatcher = VectorDispatcher if rows[0].generalised else Dispatcher
+        ufunc = dispatcher(DISTINCT_PREFIX * taken + short, variants, describe(rows), isa).ufunc
         ufunc.__module__ = f"devmath.{namespace or mode}".removesuffix(".default")
         vars(ufunc)["__qualname__"] = ufunc.__name__
         _made.setdefault((variants, isa), ufunc)

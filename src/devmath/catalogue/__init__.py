@@ -10,7 +10,7 @@ from functools import cache
 
 from ._schema import ROUNDINGS, Function, Group, Loop, Mode
 
-__all__ = ["ROUNDINGS", "Function", "Group", "Loop", "Mode", "functions", "group_of", "groups"]
+__all__ = ["ROUNDINGS", "Function", "Group", "Loop", "Mode", "functions", "generalised_functions", "group_of", "groups"]
 
 
 @cache
@@ -21,8 +21,13 @@ def groups() -> dict[str, Group]:
 
 @cache
 def functions() -> list[Function]:
-    """The rows that users can call."""
+    """The element-wise rows that users can call."""
     return [function for group in groups().values() if group.public for function in group.functions]
+
+
+@cache
+def generalised_functions() -> list[Function]:
+    return [function for group in groups().values() for function in group.functions if function.generalised]
 
 
 @cache
