@@ -1,9 +1,19 @@
 # Cube roots: a seed 2**(k * log2(x) / 3) from the special function unit, and one refining step.
 from lanes cimport *
 from kernels.approximate cimport approx_lg2
-from kernels.policy cimport INFINITY, MIN_NORMAL_64, canonical, flip_sign, magnitude, nan_from
-from kernels.seeds cimport is_positive_normal_f64, refined_rcp
+from kernels.policy cimport (
+    FRACTION_32, INFINITY, MIN_NORMAL_64, SIGN_32, canonical, flip_sign, high_word, magnitude, nan_from,
+)
+from kernels.seeds cimport from_high_word, is_positive_normal_f64, refined_rcp
 from kernels.sfu cimport is_positive_normal, sfu_ex2_normal, sfu_lg2_normal
+
+cdef extern from *:
+    """
+    constexpr int32_t THIRD_16 = 21846;  // e * THIRD_16 >> 16 is e / 3 for any exponent field. The bias is 3 * 341.
+    static const float CUBE_ROOTS_OF_2[8] = {1.0f, 1.2599211f, 1.587401f};
+    """
+    const int32_t THIRD_16
+    const float *CUBE_ROOTS_OF_2
 
 
 cdef inline real cube_root_special(real x, real root, bint reciprocal) noexcept nogil:
@@ -41,7 +51,7 @@ cdef inline f32 cube_root_f32(f32 x, bint reciprocal) noexcept nogil:
 
 cdef inline f64 cube_root_normal(f64 a, bint reciprocal) noexcept nogil:
     """For positive normal a, which is m * 8**k with 1/4 <= m < 2. A float32 seed has an exact square."""
-    cdef u64 k = (multiply_words((bits(a) >> 52) + 2, u64(21846)) >> 16) - 341 << 52  # 21846 / 2**16 divides by 3
+    cdef u64 k = (multiply_words((bits(a) >> 52) + 2, u64(THIRD_16)) >> 16) - 341 << 52
     cdef f64 m = as_f64(bits(a) - k - k - k)
     cdef f64 seed = to_f64(sfu_ex2_normal(sfu_lg2_normal(to_f32(m)) * (-1.0 / 3.0 if reciprocal else 1.0 / 3.0)))
     cdef f64 square = seed * seed, product, error
@@ -55,14 +65,33 @@ cdef inline f64 cube_root_normal(f64 a, bint reciprocal) noexcept nogil:
     return as_f64(bits(fma(error, seed, seed)) + k)
 
 
-cdef inline f64 cube_root_f64_special(f64 x, bint reciprocal) noexcept nogil:
-    cdef f64 a = magnitude(x)
-    cdef f64 root = cube_root_normal(select(a < MIN_NORMAL_64, a * 2.0**54, a), reciprocal)
-    root = select(a < MIN_NORMAL_64, root * (2.0**18 if reciprocal else 2.0**-18), root)
-    return cube_root_special(x, root, reciprocal)
-
-
 cdef inline f64 cube_root_f64(f64 x, bint reciprocal) noexcept nogil:
+    cdef mask subnormal = magnitude(x) < MIN_NORMAL_64
+    cdef f64 root = cube_root_normal(magnitude(select(subnormal, x * 2.0**54, x)), reciprocal)
     if any(~is_positive_normal_f64(magnitude(x))):
-        return outlined_f64(cube_root_f64_special, x, reciprocal)
-    return flip_sign(cube_root_normal(magnitude(x), reciprocal), x)
+        return cube_root_special(x, select(subnormal, root * (2.0**18 if reciprocal else 2.0**-18), root), reciprocal)
+    return flip_sign(root, x)
+
+
+cdef inline f64 cbrt(f64 x) noexcept nogil:
+    """A shortcut to `cube_root_f64`, which is within 2**-67.6 of the true root before its last rounding.
+
+    This series is within 2**-68.6. So wherever moving it by 2**-66 either way does not change its
+    rounding, which is all but one input in 5000, the two agree.
+    """
+    cdef u32 high = high_word(x)
+    cdef u32 exponent = high >> 20 & 0x7ff
+    cdef u32 third = as_u32(dot_pairs(as_i32(exponent), i32(THIRD_16))) >> 16
+    # The Chebyshev interpolant on [1, 2], cut to a high word, leaves |error| < 2**-16.8.
+    cdef f32 estimate = lookup(CUBE_ROOTS_OF_2, exponent - third - third - third) * horner(
+        as_f32(high << 3 & FRACTION_32 | 0x3f800000),
+        0.47514695, 0.8317431, -0.46029773, 0.1966548, -0.04831832, 0.005072953,
+    )
+    cdef f64 seed = from_high_word((bits(estimate) >> 3) + (third + (896 - 341) << 20) | high & SIGN_32)
+    cdef f64 error = fma(-seed * seed, seed, x) / x
+    cdef f64 series = horner(error, 1.0 / 3.0, 2.0 / 9.0, 14.0 / 81.0)
+    cdef f64 root = fma(fma(series, error, 2.0**-66), seed, seed)
+    # Infinities and NaN fail the first test. Near the subnormals, the residual would underflow.
+    if any(root != fma(fma(series, error, -2.0**-66), seed, seed)) or any(exponent < 64):
+        return outlined_f64(cube_root_f64, x, False)
+    return root

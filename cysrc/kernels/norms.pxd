@@ -92,6 +92,19 @@ cdef inline real length_2d(real a, real b, bint reciprocal, bint ftz, bint fast_
     return length
 
 
+cdef inline f64 scaled_hypot(f64 a, f64 b) noexcept nogil:
+    return length_2d(a, b, False, False, False)
+
+
+cdef inline f64 hypot(f64 a, f64 b) noexcept nogil:
+    """Scaling changes nothing where no square can overflow or underflow, with it or without."""
+    cdef f64 largest = maximum(magnitude(a), magnitude(b)), least = minimum(magnitude(b), magnitude(a))
+    cdef f64 squares = fma(largest, largest, least * least)
+    if any(~((least > 2.0**-250) & (largest < 2.0**250))):
+        return outlined_f64(scaled_hypot, a, b)
+    return squares * refined_rsqrt_normal(squares)
+
+
 cdef inline real length_4d(real a, real b, real c, real d, bint reciprocal, bint ftz, bint fast_math) noexcept nogil:
     """With d = 0, also the length in three dimensions."""
     cdef real x = magnitude(a), y = magnitude(b), z = magnitude(c), w = magnitude(d), nan = a

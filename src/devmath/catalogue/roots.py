@@ -14,10 +14,12 @@ def roots() -> Iterator[Function]:
     doc = "1 / sqrt(a). Infinite at 0, with its sign, and NaN below."
     yield library("rsqrtf", "f32->f32", doc, POSITIVE, 0.2, kernel="approx_rsqrt(a, ftz)", flushes=False)
     yield library("rsqrt", "f64->f64", doc, POSITIVE, 0.4, kernel="refined_rsqrt(a)")
-    for kind, suffix, cost in ("f32", "f", 0.5), ("f64", "", 1.0):
-        for stem, doc in ("cbrt", "Cube root, with the sign of a."), ("rcbrt", "1 / cbrt(a). Infinite at 0, with its sign."):
-            kernel = f"cube_root_{kind}(a, {stem == 'rcbrt'})"
-            yield library(stem + suffix, f"{kind}->{kind}", doc, "-1e3:1e3", cost, kernel=kernel)
+    doc = "Cube root, with the sign of a."
+    yield library("cbrtf", "f32->f32", doc, "-1e3:1e3", 0.8, kernel="cube_root_f32(a, False)")
+    yield library("cbrt", "f64->f64", doc, "-1e3:1e3", 0.4)
+    doc = "1 / cbrt(a). Infinite at 0, with its sign."
+    yield library("rcbrtf", "f32->f32", doc, "-1e3:1e3", 0.8, kernel="cube_root_f32(a, True)")
+    yield library("rcbrt", "f64->f64", doc, "-1e3:1e3", 1.5, kernel="cube_root_f64(a, True)")
 
 
 def lengths() -> Iterator[Function]:
@@ -25,14 +27,16 @@ def lengths() -> Iterator[Function]:
     for (kind, suffix), (stem, operands), reciprocal in product((("f32", "f"), ("f64", "")), stems.items(), (False, True)):
         components = [*operands, f"{kind}(0.0)"] if stem == "norm3d" else operands
         modes = "False, False" if kind == "f64" else "ftz, False" if reciprocal else "ftz, fast_math"
+        name = f"{'r' * reciprocal}{stem}{suffix}"
+        general = f"length_{len(components)}d({', '.join(components)}, {reciprocal}, {modes})"
         yield library(
-            f"{'r' * reciprocal}{stem}{suffix}",
+            name,
             f"{' '.join([kind] * len(operands))}->{kind}",
             f"{'1 / ' * reciprocal}sqrt({' + '.join(f'{x}**2' for x in operands)}), without overflow or underflow on "
             f"the way. {'Zero' if reciprocal else 'Infinite'} if any argument is infinite, even beside a NaN.",
             domain=" ".join(["-10:10"] * len(operands)),
             cost=0.3 if kind == "f32" else 0.6,
-            kernel=f"length_{len(components)}d({', '.join(components)}, {reciprocal}, {modes})",
+            kernel="hypot(a, b)" if name == "hypot" else general,
         )
 
 
