@@ -8,7 +8,7 @@ from kernels.policy cimport INFINITY, canonical, flip_sign, magnitude, nan_f32
 from kernels.sfu cimport is_positive_normal, sfu_rcp, sfu_rcp_normal
 
 
-cdef inline f32 extended_log2(f32 m, f32 exponent, f32 &tail) noexcept nogil:
+cdef inline f32 extended_log2(f32 m, f32 exponent, f32 &tail, bint tail_in_series) noexcept nogil:
     """The logarithm of split_normal's parts: log2(m) = u / ln 2 + u**3 P(u**2), with u = 2 (m - 1) / (m + 1)."""
     cdef f32 f = m - 1.0
     cdef f32 inverse = sfu_rcp_normal(m + 1.0)
@@ -20,18 +20,25 @@ cdef inline f32 extended_log2(f32 m, f32 exponent, f32 &tail) noexcept nogil:
     cdef f32 high = fma(u, LOG2E_32, n)
     # What `high` rounded away, the tails of u and of 1 / ln 2, and the series with its change over u's tail.
     cdef f32 low = fma(u, 1.9251367e-08, fma(u_tail, LOG2E_32, fma(u, LOG2E_32, n - high)))
-    low = fma(series, u, fma(series * 3.0, u_tail, low))
+    if tail_in_series:
+        low = fma(series * 3.0, u_tail, low)
+    low = fma(series, u, low)
     tail = low - (high + low - high)
     return high + low
+
+
+cdef inline f32 exp2_reduced(f32 r) noexcept nogil:
+    """For |r| <= 1/2."""
+    return horner(r, 1.0, 0.6931472, 0.24022645, 0.05550359, 0.009618839, 0.0013391353, 0.00015239252)
 
 
 cdef inline f32 power_of_parts(f32 m, f32 exponent, f32 y, f32 &log2_power) noexcept nogil:
     """The power divided by 2**rint(log2_power), for |log2_power| < 2**22."""
     cdef f32 tail
-    cdef f32 head = extended_log2(m, exponent, tail)
+    cdef f32 head = extended_log2(m, exponent, tail, True)
     log2_power = head * y
     cdef f32 r = (log2_power - (log2_power + SHIFTER_32 - SHIFTER_32)) + fma(tail, y, fma(head, y, -log2_power))
-    return horner(r, 1.0, 0.6931472, 0.24022645, 0.05550359, 0.009618839, 0.0013391353, 0.00015239252)
+    return exp2_reduced(r)
 
 
 cdef inline f32 power_of_magnitude(f32 a, f32 y, bint ftz) noexcept nogil:
