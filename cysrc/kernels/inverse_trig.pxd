@@ -1,8 +1,8 @@
 # Inverse trigonometric functions. The polynomials were fitted to an H100's outputs.
 from lanes cimport *
 from kernels.arithmetic cimport divide_f32
-from kernels.policy cimport copy_sign, flip_sign, magnitude, nan_f32, nan_f64, nan_from, sign_bit
-from kernels.seeds cimport refined_rcp
+from kernels.policy cimport INFINITY_64, copy_sign, flip_sign, like, magnitude, nan_f32, nan_f64, nan_from, sign_bit
+from kernels.seeds cimport refined_rcp, rsqrt_seed_normal
 from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_normal
 
 cdef extern from *:
@@ -54,6 +54,26 @@ cdef inline f32 acosf(f32 x) noexcept nogil:
     return select(a <= 1.0, select(large, y + y, y), nan_f32())
 
 
+cdef inline f64 heron_sqrt_from_seed(f64 z) noexcept nogil:
+    """Two steps of Heron's rule, between which the reciprocal gets a Newton step."""
+    cdef f64 seed = rsqrt_seed_normal(z)
+    cdef f64 half = seed * 0.5
+    cdef f64 root = z * seed
+    root = fma(fma(-root, root, z), half, root)
+    return fma(fma(-root, root, z), fma(fma(-root, seed, 1.0), half, half), root)
+
+
+cdef inline f64 heron_sqrt(f64 z) noexcept nogil:
+    """The root that asin and acos use. It errs by under 2**-20 ulp before its last rounding, so it is the
+    correctly rounded one unless that is as close to a tie. At a tie, |z - root**2| would be root * ulp."""
+    cdef f64 root = sqrt(z)
+    cdef f64 binade = as_f64(bits(root) & INFINITY_64)
+    cdef mask near_tie = magnitude(fma(-root, root, z)) > root * binade * (2.0**-52 - 2.0**-71)
+    if any(near_tie):
+        return select(near_tie, outlined_f64(heron_sqrt_from_seed, z), root)
+    return root
+
+
 cdef inline mask is_near_one(f64 a) noexcept nogil:
     """From 0.575, cut to a high word, asin and acos go through a square root."""
     return a >= 0.5749998092651367
@@ -73,7 +93,7 @@ cdef inline f64 asin(f64 x) noexcept nogil:
     cdef f64 a = magnitude(x)
     cdef f64 z = fma(a, -0.5, 0.5)
     cdef f64 excess = arc_sine_excess(select(is_near_one(a), z, a * a))
-    cdef f64 chord = sqrt(z) * -2.0
+    cdef f64 chord = heron_sqrt(z) * -2.0
     cdef f64 near_one = fma(excess, chord, HALF_PI_TAIL) + (chord + HALF_PI / 2) + HALF_PI / 2
     cdef f64 y = flip_sign(select(is_near_one(a), near_one, fma(excess, a, a)), x)
     if any(~(a <= 1.0)):
@@ -85,7 +105,7 @@ cdef inline f64 acos(f64 x) noexcept nogil:
     """pi/2 - asin(x), but near |x| = 1 it is sqrt(2 z) (1 + z P(z)) with z = 1 - |x|, or pi minus that."""
     cdef f64 a = magnitude(x)
     cdef f64 z = 1.0 - a
-    cdef f64 chord = sqrt(z + z)
+    cdef f64 chord = heron_sqrt(z + z)
     cdef f64 excess = z * horner(
         z, 0.08333333333333333, 0.018749999999999475, 0.005580357142924968, 0.0018988715243469585,
         0.0006991300615525486, 0.00027113554445344455, 0.00010911426300865435, 4.503196545530714e-05,
@@ -144,11 +164,7 @@ cdef inline real arc_tangent(real x) noexcept nogil:
 
 cdef inline real unfolded(real angle, mask steep, real y, real x) noexcept nogil:
     """Takes an angle from the first octant to that of (x, y)."""
-    cdef real count
-    if real is f32:
-        count = select(steep, 1.0, select(sign_bit(x), f32(2.0), 0.0))
-    else:
-        count = select(steep, 1.0, select(sign_bit(x), f64(2.0), 0.0))
+    cdef real count = select(steep, 1.0, select(sign_bit(x), like(x, 2.0), 0.0))
     return flip_sign(plus_right_angles(flip_sign(select(steep, -angle, angle), x), count), y)
 
 

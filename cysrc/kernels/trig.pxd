@@ -2,7 +2,7 @@
 # outputs, and serve reduced arguments: see trig_reduction.pxd.
 from lanes cimport *
 from kernels.policy cimport INFINITY, flip_sign, magnitude, nan_f32, nan_f64, nan_from
-from kernels.seeds cimport refined_rcp
+from kernels.seeds cimport rcp_seed_normal, refine_rcp
 from kernels.sfu cimport sfu_rcp_normal
 from kernels.trig_reduction cimport (
     half_turn_sign, is_huge_angle, is_huge_in_half_turns, is_odd_quadrant, reduce_angle, reduce_half_turns,
@@ -18,7 +18,7 @@ cdef inline real sine_series(real r) noexcept nogil:
     else:
         p = horner(
             square, -0.16666666666666663, 0.008333333333329349, -0.0001984126983447703, 2.755731498463003e-06,
-            -2.505091138364549e-08, 1.5903078570612353e-10,
+            -2.5050911383645487e-08, 1.5903078570611027e-10,
         )
         return fma(fma(p, square, 0.0), r, r)
 
@@ -29,7 +29,7 @@ cdef inline real cosine_series(real r) noexcept nogil:
     else:
         return horner(
             r * r, 1.0, -0.5, 0.04166666666666664, -0.0013888888888880667, 2.4801587293618683e-05,
-            -2.7557315542999557e-07, 2.0875883378597796e-09, -1.1367817304625743e-11,
+            -2.7557315542999557e-07, 2.08758833785978e-09, -1.1367817304626273e-11,
         )
 
 
@@ -113,19 +113,38 @@ cdef inline f32 tangent_in_quadrant_f32(f32 r, mask odd) noexcept nogil:
     return select(odd, -sfu_rcp_normal(t), t)
 
 
+cdef inline f64 negative_reciprocal_from_seed(f64 t, f64 t_error) noexcept nogil:
+    cdef f64 inverse = -refine_rcp(t, rcp_seed_normal(t))
+    return fma(fma(inverse, t_error, fma(inverse, t, 1.0)), inverse, inverse)
+
+
+cdef inline f64 negative_reciprocal(f64 t, f64 t_error) noexcept nogil:
+    """-1 / (t + t_error), by a Newton step on -1 / t.
+
+    The step comes within a relative 2**-102 from any start that is good to an ulp. So a division can
+    stand in for the GPU's start, unless the result is that close to a tie.
+    """
+    cdef f64 inverse = -1.0 / t
+    cdef f64 residual = fma(inverse, t_error, fma(inverse, t, 1.0))
+    cdef f64 result = fma(residual + 2.0**-100, inverse, inverse)
+    cdef mask near_tie = result != fma(residual - 2.0**-100, inverse, inverse)
+    if any(near_tie):
+        return select(near_tie, outlined_f64(negative_reciprocal_from_seed, t, t_error), result)
+    return result
+
+
 cdef inline f64 tangent_in_quadrant_f64(f64 r, mask odd) noexcept nogil:
-    """As for float32, but a Newton step on the reciprocal also takes in the rounding error of tan(r)."""
+    """As for float32, but the reciprocal also takes in the rounding error of tan(r)."""
     cdef f64 square = r * r
     cdef f64 excess = square * horner(
         square, 0.3333333333333338, 0.13333333333325342, 0.053968253972902704, 0.02186948839933789,
-        0.008863237921861371, 0.003592100888585718, 0.0014560454844671409, 0.0005888648775501548,
-        0.00024375039849136053, 8.35592874214697e-05, 6.72239839502893e-05, -2.564001181568837e-05,
-        4.864417189203433e-05, -2.4279525516211472e-05, 9.800628389338581e-06,
+        0.008863237921861371, 0.003592100888585718, 0.001456045484467204, 0.0005888648775485667,
+        0.00024375039850848564, 8.355928731821164e-05, 6.722398433088007e-05, -2.5640012693782273e-05,
+        4.864417313093716e-05, -2.4279526494179897e-05, 9.80062872032863e-06,
     )
     cdef f64 t = fma(excess, r, r)
-    cdef f64 t_error = fma(excess, r, r - t)
-    cdef f64 inverse = -refined_rcp(t)
-    return select(odd, fma(fma(inverse, t_error, fma(inverse, t, 1.0)), inverse, inverse), t)
+    # A zero t, which only even quadrants have, would send the reciprocal down its slow path.
+    return select(odd, negative_reciprocal(select(odd, t, 1.0), fma(excess, r, r - t)), t)
 
 
 cdef inline real tangent(real x) noexcept nogil:

@@ -3,7 +3,7 @@
 # n travels as a `quadrant`: a float that holds n plus a shift so large that its last two bits are
 # n mod 4. It has the lane width of r, and adding 1.0 to it adds a quarter turn.
 from lanes cimport *
-from kernels.policy cimport FRACTION_64, flip_sign, high_word, magnitude
+from kernels.policy cimport FRACTION_64, flip_sign, high_word, like, magnitude
 from kernels.wide_integer cimport leading_zeros_u64, multiply_wide
 
 cdef extern from *:
@@ -125,11 +125,7 @@ cdef inline mask is_huge_in_half_turns(real x) noexcept nogil:
 
 cdef inline real reduce_half_turns(real x, real &quadrant) noexcept nogil:
     """The exact t with pi x = pi t + n pi/2 and |t| <= 1/4, for any finite x."""
-    cdef real shift
-    if real is f32:
-        shift = f32(QUADRANT_SHIFT_32)
-    else:
-        shift = f64(QUADRANT_SHIFT_64)
+    cdef real shift = like(x, QUADRANT_SHIFT_32 if real is f32 else QUADRANT_SHIFT_64)
     if any(is_huge_in_half_turns(x)):
         x = fma(rint(x * 0.5), -2.0, x)
     quadrant = fma(x, 2.0, shift)

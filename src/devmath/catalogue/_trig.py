@@ -21,7 +21,7 @@ def trig_group(kind: Literal["f32", "f64"]) -> Group:
 
     return Group(
         sources=["trig", "inverse_trig"],
-        interleave=2,
+        interleave=4 if kind == "f32" else 2,
         functions=[
             row("sin", "sine(a)", f"Sine, {RADIANS}", ANGLE, 0.2),
             row("cos", "cosine(a)", f"Cosine, {RADIANS}", ANGLE, 0.2),
