@@ -3,7 +3,7 @@
 from lanes cimport *
 from kernels.exponential64 cimport add_to_exponent_f64
 from kernels.policy cimport copy_sign, flip_sign, magnitude, nan_f32
-from kernels.sfu cimport sfu_ex2_normal
+from kernels.sfu cimport sfu_ex2_fixed
 from kernels.short_expm1 cimport short_reduction, short_series
 
 
@@ -18,13 +18,17 @@ cdef inline f32 erff(f32 x) noexcept nogil:
     if all(is_small):
         return flip_sign(small, x)
     series = horner(a, 0.62906003, 0.9129177, 0.15950431, -0.040246584, 0.008396535, -0.0013275252, 0.000112198715)
-    cdef f32 large = 1.0 - sfu_ex2_normal(fma(series, -a, -a))
+    # ex2 negates a fraction by inverting its bits. Doing so to whole numbers too is lost in the subtraction.
+    cdef f32 large = 1.0 - sfu_ex2_fixed(~as_u32(to_i32(fma(series, a, a) * 2.0**23)))
     return select(x != x, nan_f32(), flip_sign(select(is_small, small, large), x))
 
 
 cdef inline f64 erf(f64 x) noexcept nogil:
-    """-expm1(-(x + x P(x))), with the exponent in two parts so that small results keep their last bit."""
-    cdef f64 a = magnitude(x)
+    """-expm1(-(x + x P(x))), with the exponent in two parts so that small results keep their last bit.
+
+    It has reached 1 at x = 6.
+    """
+    cdef f64 a = minimum(magnitude(x), 6.0)
     cdef f64 series = horner(
         a, 0.1283791670955126, 0.6366197723675876, 0.10277260330144233, -0.019128446995328407, -0.00020919483164788562,
         0.001696207528729842, -0.0005901318195328236, 2.590260570264615e-05, 6.442483232470452e-05,
@@ -40,5 +44,4 @@ cdef inline f64 erf(f64 x) noexcept nogil:
     cdef f64 power = add_to_exponent_f64(f64(1.0), bits(shifted))
     cdef f64 result = fma(fma(short_series(r) * r, r, tail) + r, -power, 1.0 - power)
     # A NaN comes out as that of float32, widened.
-    result = select(x != x, as_f64(u64(0x7fffffffe0000000ULL)), select(a < 5.921587195794507, result, 1.0))
-    return copy_sign(result, x)
+    return copy_sign(select(x != x, as_f64(u64(0x7fffffffe0000000ULL)), result), x)

@@ -17,7 +17,7 @@ _ONE_KERNEL_FOR_BOTH = {"erfc", "normcdf"}
 
 GROUP = Group(
     sources=["erf", "erfc", "erfinv32", "erfinv64"],
-    interleave=2,
+    interleave=4,
     functions=[
         library(
             name + suffix,
