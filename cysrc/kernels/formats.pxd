@@ -1,9 +1,14 @@
-# Float formats narrower than float32. Kernels hold halves and bfloat16s as their bits, in u16 lanes.
+# Half, bfloat16 and tf32. Kernels hold halves and bfloat16s as their bits, in u16 lanes, and pairs in u32 lanes.
 from lanes cimport *
 from kernels.policy cimport INFINITY_32, NAN_32, canonical, magnitude, sign_bit
 
 cdef enum Format:
     HALF, BFLOAT16
+
+cdef enum:
+    SIGN_16 = 0x8000
+    MAGNITUDE_16 = 0x7fff
+    NAN_16 = 0x7fff
 
 ctypedef fused wider_than_f32:
     f64
@@ -11,6 +16,26 @@ ctypedef fused wider_than_f32:
     u32
     i64
     u64
+
+
+cdef inline uint16_t infinity_bits(Format format) noexcept nogil:
+    return 0x7c00 if format == HALF else 0x7f80
+
+
+cdef inline uint16_t one_bits(Format format) noexcept nogil:
+    return 0x3c00 if format == HALF else 0x3f80
+
+
+cdef inline u16 low_lane(u32 pair) noexcept nogil:
+    return to_u16(pair)
+
+
+cdef inline u16 high_lane(u32 pair) noexcept nogil:
+    return to_u16(pair >> 16)
+
+
+cdef inline u32 make_pair(u16 low, u16 high) noexcept nogil:
+    return to_u32(high) << 16 | to_u32(low)
 
 
 cdef inline u32 round_off(f32 x, uint32_t dropped, int rounding) noexcept nogil:
@@ -38,25 +63,29 @@ cdef inline u16 narrow(f32 x, Format format) noexcept nogil:
     return narrow_rounded(x, format, NEAREST)
 
 
+cdef inline f32 double_to_odd(f64 x) noexcept nogil:
+    cdef f32 rounded = to_f32(x)
+    cdef f64 back = to_f64(rounded)
+    cdef u32 truncated = select(magnitude(back) > magnitude(x), bits(rounded) - 1, bits(rounded))
+    return select(back == x, rounded, as_f32(truncated | 1))
+
+
 cdef inline f32 to_odd_f32(wider_than_f32 x) noexcept nogil:
-    """Rounds to odd, in any mode, so that narrowing the result rounds x only once."""
-    cdef f64 value, back
-    cdef f32 rounded
-    if wider_than_f32 is i64 or wider_than_f32 is u64:
-        # Fold the bits that float64 would lose into a sticky one.
-        value = to_f64(x)
-        value = select(magnitude(value) < 2.0**53, value, to_f64((x | (x & 0x7ff) + 0x7ff) >> 11 << 11))
+    """Rounds to odd with at least 16 bits, in any mode, so that narrowing the result rounds x only once.
+
+    A long integer first folds the bits that its conversion could lose into a sticky one. Unsigned
+    ones take `magnitude`, because some compilers' sequences give -0 when rounding down.
+    """
+    if wider_than_f32 is f64:
+        return double_to_odd(x)
+    elif wider_than_f32 is i32:
+        return to_f32(select(as_u32(x) + 0x1000000 < 0x2000000, x, (x | (x & 0xff) + 0xff) >> 8 << 8))
     elif wider_than_f32 is u32:
-        value = magnitude(to_f64(x))  # some compilers' sequence gives -0 when rounding down
+        return magnitude(to_f32(select(x < 0x1000000, x, (x | (x & 0xff) + 0xff) >> 8 << 8)))
+    elif wider_than_f32 is i64:
+        return double_to_odd(to_f64(select(as_u64(x) + (1ULL << 53) < 1ULL << 54, x, (x | (x & 0x7ff) + 0x7ff) & ~0x7ff)))
     else:
-        value = to_f64(x)
-    rounded = to_f32(value)
-    back = to_f64(rounded)
-    if wider_than_f32 is u64:
-        rounded = magnitude(rounded)
-    return select(back == value, rounded, as_f32(
-        select(magnitude(back) > magnitude(value), bits(rounded) - 1, bits(rounded)) | 1
-    ))
+        return double_to_odd(magnitude(to_f64(select(x < 1ULL << 53, x, (x | (x & 0x7ff) + 0x7ff) >> 11 << 11))))
 
 
 cdef inline u32 tf32(f32 x, int rounding) noexcept nogil:

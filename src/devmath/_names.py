@@ -15,6 +15,7 @@ import numpy as np
 from . import _isa, catalogue
 from ._dispatch import Dispatcher
 from ._docstrings import describe
+from ._enums import ENUM_NAMES
 from ._kinds import PAIRS, dtype_of
 from ._pairs import PAIR_NAMES
 from ._vectors import VectorDispatcher
@@ -32,6 +33,8 @@ EXTRAS = {
     "get_num_threads": "_threads",
     "set_num_threads": "_threads",
     "instruction_set": "_isa",
+    "convert": "_convert",
+    **dict.fromkeys(ENUM_NAMES, "_enums"),
     **dict.fromkeys(["nan", "nanf", "__nv_nan", "__nv_nanf"], "_tagged_nan"),
 }
 

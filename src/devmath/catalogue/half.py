@@ -1,61 +1,86 @@
-"""Half and bfloat16 arithmetic."""
+"""Half and bfloat16 arithmetic and comparisons."""
 
 from collections.abc import Iterator
 
+from ._half_formats import FORMATS, HalfFormat
 from ._schema import Function, Group
 
-OPERATIONS = {"add": "a + b", "sub": "a - b", "mul": "a * b", "fma": "a * b + c"}
+OPERATORS = {"add": "+", "sub": "-", "mul": "*"}
+
+# CUDA's name, the operator, the kernels' relation, and the order of its operands.
+RELATIONS = [
+    ("eq", "==", "EQUAL", "ab"),
+    ("ne", "!=", "UNEQUAL", "ab"),
+    ("lt", "<", "LESS", "ab"),
+    ("le", "<=", "LESS_OR_EQUAL", "ab"),
+    ("gt", ">", "LESS", "ba"),
+    ("ge", ">=", "LESS_OR_EQUAL", "ba"),
+]
 
 
-def pair(name: str, lane: str, arity: int, kernel: str, doc: str) -> Function:
-    return Function(
-        name=name,
-        family="half" if lane == "f16" else "bfloat16",
-        signature=f"{' '.join([f'{lane}x2'] * arity)}->{lane}x2",
-        kernel=kernel,
-        doc=doc,
-        lanewise=True,
-    )
+def arithmetic(f: HalfFormat) -> Iterator[Function]:
+    def rows(stem: str, suffix: str, arity: int, value: str, doc: str) -> Iterator[Function]:
+        return f.single_and_paired(f"__h{stem}{suffix}", f"__h{stem}2{suffix}", arity, f.narrow(value), doc)
+
+    a, b, fma = f.widen("a"), f.widen("b"), f"half_fma(a, b, c, {f.constant})"
+    plain, clamped = "rounded once to nearest even. NaN is 0x7fff.", "rounded and clamped to [0, 1]. NaN gives +0."
+    for stem, operator in OPERATORS.items():
+        value, formula = f"{a} {operator} {b}", f"a {operator} b"
+        yield from rows(stem, "", 2, value, f"{formula}, {plain}")
+        yield from rows(stem, "_rn", 2, value, f"{formula}, {plain} CUDA's compiler never fuses this form.")
+        yield from rows(stem, "_sat", 2, f"saturate({value})", f"{formula}, {clamped}")
+    yield from rows("fma", "", 3, fma, f"a * b + c, {plain}")
+    yield from rows("fma", "_sat", 3, f"saturate({fma})", f"a * b + c, {clamped}")
+    yield from rows("fma", "_relu", 3, f"relu({fma})", f"a * b + c, or +0 if that is not positive, {plain}")
+    yield from f.single_and_paired("__hdiv", "__h2div", 2, f.narrow(f"{a} / {b}"), f"a / b, {plain}")
+    doc = "a * b + c for complex numbers x + iy. Each part is two fused multiply-adds, with the term in a.x first."
+    signature = f"{f.pair} {f.pair} {f.pair}->{f.pair}"
+    yield f.row("__hcmadd", signature, f"complex_fma(a, b, c, {f.constant})", doc, cost=0.4)
 
 
-def arithmetic() -> Iterator[Function]:
-    for operation, formula in OPERATIONS.items():
-        arity = 3 if operation == "fma" else 2
-        value = f"half_{operation}({', '.join('abc'[:arity])}, HALF)"
-        doc = f"{formula} in each lane, rounded once to nearest even"
-        yield pair(f"__h{operation}2", "f16", arity, f"narrow({value}, HALF)", f"{doc}.")
-        doc += ", and clamped to [0, 1]. NaN gives +0."
-        yield pair(f"__h{operation}2_sat", "f16", arity, f"narrow(saturate({value}), HALF)", doc)
-    doc = "a + b in each lane, rounded once to nearest even."
-    yield pair("__hadd2", "bf16", 2, "narrow(half_add(a, b, BFLOAT16), BFLOAT16)", doc)
+def signs_and_extrema(f: HalfFormat) -> Iterator[Function]:
+    for stem, value, formula in ("neg", "a ^ SIGN_16", "-a"), ("abs", "a & MAGNITUDE_16", "|a|"):
+        kernel = f"canonical_half({value}, {f.constant})"
+        yield from f.single_and_paired(f"__h{stem}", f"__h{stem}2", 1, kernel, f"{formula}. NaN gives 0x7fff.")
+    for stem, which in ("max", "greater"), ("min", "lesser"):
+        for suffix, nan in ("", "One NaN is ignored, and two give 0x7fff"), ("_nan", "Any NaN gives 0x7fff"):
+            kernel = f"extremum(a, b, {stem == 'max'}, {bool(suffix)}, {f.constant})"
+            doc = f"The {which} of a and b, with -0 below +0. {nan}."
+            yield from f.single_and_paired(f"__h{stem}{suffix}", f"__h{stem}2{suffix}", 2, kernel, doc)
 
 
-def to_float(kind: str) -> Function:
-    return Function(
-        name="__half2float",
-        family="half",
-        signature=f"{kind}->f32",
-        kernel="canonical(widen(a, HALF))",
-        doc="Convert a half, or its bits as uint16, to float32. NaN gives 0x7fffffff.",
-        strict=True,
-        cuda="r = __half2float(__ushort_as_half(a))" if kind == "u16" else "",
-    )
+def classification(f: HalfFormat) -> Iterator[Function]:
+    test = f"is_nan(as_i16(a), {f.constant})"
+    yield f.row("__hisnan", f"{f.kind}->bool", f"to_bool(as_u16({test}))", "Whether a is NaN.")
+    doc = "1.0 in each lane that is NaN, and 0.0 in the others."
+    yield f.row("__hisnan2", f"{f.pair}->{f.pair}", f"one_where({test}, {f.constant})", doc, lanewise=True)
+    doc = "1 for +infinity, -1 for -infinity, and 0 for anything else."
+    yield f.row("__hisinf", f"{f.kind}->i32", f"infinity_sign(a, {f.constant})", doc)
+
+
+def comparisons(f: HalfFormat) -> Iterator[Function]:
+    singles, pairs = f"{f.kind} {f.kind}", f"{f.pair} {f.pair}"
+    for unordered in False, True:
+        for stem, operator, relation, (first, second) in RELATIONS:
+            name = stem + "u" * unordered
+            claim = f"a {operator} b{', or either is NaN' if unordered else ', and neither is NaN'}"
+            test, paired_test = (
+                f"compare(as_{lanes}({first}), as_{lanes}({second}), {relation}, {unordered}, {f.constant})"
+                for lanes in ("i16", "i16x2")
+            )
+            yield f.row(f"__h{name}", f"{singles}->bool", f"to_bool(as_u16({test}))", f"Whether {claim}.")
+            doc = f"Whether, in both lanes, {claim}."
+            yield f.row(f"__hb{name}2", f"{pairs}->bool", f"in_both_lanes({paired_test})", doc)
+            doc = f"1.0 in each lane where {claim}, and 0.0 in the others."
+            yield f.row(f"__h{name}2", f"{pairs}->{f.pair}", f"one_where({test}, {f.constant})", doc, lanewise=True)
+            doc = f"0xffff in each lane where {claim}, and 0 in the others."
+            yield f.row(f"__h{name}2_mask", f"{pairs}->u32", f"as_u32({paired_test})", doc)
 
 
 GROUP = Group(
-    sources=["policy", "formats", "half_arithmetic"],
+    sources=["policy", "formats", "half_arithmetic", "half_order"],
     interleave=2,
     functions=[
-        *arithmetic(),
-        pair("__hneg2", "f16", 1, "half_negate(a, HALF)", "-a in each lane. NaN gives 0x7fff."),
-        Function(
-            name="__float2half_rn",
-            family="half",
-            signature="f32->f16",
-            kernel="narrow(a, HALF)",
-            doc="Convert to half, rounding to nearest even. NaN gives 0x7fff.",
-        ),
-        to_float("f16"),
-        to_float("u16"),
+        row for f in FORMATS for rows in (arithmetic, signs_and_extrema, classification, comparisons) for row in rows(f)
     ],
 )
