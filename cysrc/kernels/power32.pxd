@@ -4,7 +4,8 @@ from lanes cimport *
 from kernels.arithmetic cimport divide_f32, multiply_f32
 from kernels.exponential32 cimport LOG2E_32, SHIFTER_32, add_to_exponent
 from kernels.logarithm32 cimport SQRT_HALF_32, split_normal, split_positive
-from kernels.policy cimport INFINITY, canonical, flip_sign, magnitude, nan_f32
+from kernels.policy cimport INFINITY, canonical, magnitude, nan_f32
+from kernels.power cimport power_by_squaring, saturated_power, signed_power
 from kernels.sfu cimport is_positive_normal, sfu_rcp, sfu_rcp_normal
 
 
@@ -50,17 +51,12 @@ cdef inline f32 power_of_magnitude(f32 a, f32 y, bint ftz) noexcept nogil:
     cdef f32 rest = add_to_exponent(f32(1.0), as_u32(n - (n >> 1)))
     result = multiply_f32(add_to_exponent(result, as_u32(n >> 1)), rest, ftz)
     cdef mask in_range = (magnitude(log2_power) < 160.0) & (a > 0.0) & (a < INFINITY)
-    return select(in_range, result, select((a < 1.0) ^ (y < 0.0), f32(0.0), INFINITY))
+    return select(in_range, result, saturated_power(a, y))
 
 
 cdef inline f32 extreme_power(f32 x, f32 y, bint ftz) noexcept nogil:
-    """`powf` for any operands, with the special cases of C's pow."""
-    cdef f32 result = select(magnitude(x) == 1.0, 1.0, power_of_magnitude(magnitude(x), y, ftz))
-    cdef mask whole = rint(y) == y
-    cdef mask odd = whole & (rint(y * 0.5) != y * 0.5)
-    cdef mask invalid = (x != x) | (y != y) | (x < 0.0) & (x > -INFINITY) & ~whole
-    result = select(invalid, nan_f32(), select(odd, flip_sign(result, x), result))
-    return select((x == 1.0) | (y == 0.0), 1.0, result)
+    """`powf` for any operands."""
+    return signed_power(x, y, power_of_magnitude(magnitude(x), y, ftz), nan_f32())
 
 
 cdef inline f32 powf(f32 x, f32 y, bint ftz) noexcept nogil:
@@ -74,11 +70,6 @@ cdef inline f32 powf(f32 x, f32 y, bint ftz) noexcept nogil:
 
 
 cdef inline f32 powif(f32 x, i32 n, bint ftz, bint fast_math) noexcept nogil:
-    """Repeated squaring, from the lowest bit of |n| upward. A negative n takes the reciprocal last."""
-    cdef u32 left = select(n < 0, -as_u32(n), as_u32(n))
-    cdef f32 result = select(left & 1 != 0, x, 1.0)
-    while not all(left <= 1):
-        left = left >> 1
-        x = multiply_f32(x, x, ftz)
-        result = select(left & 1 != 0, multiply_f32(result, x, ftz), result)
+    """A negative n takes the reciprocal last."""
+    cdef f32 result = power_by_squaring(x, n, ftz)
     return canonical(select(n < 0, sfu_rcp(result) if fast_math else divide_f32(f32(1.0), result, ftz), result))
