@@ -23,10 +23,10 @@ cdef inline f64 atanh_series(f64 u, f64 u_tail, f64 &tail) noexcept nogil:
     cdef f64 cube_tail = fma(square_tail, u, fma(square, u_tail, fma(square, u, -cube)))
     cdef f64 series = horner(
         square, 0.012500000000001945, 0.002232142856960391, 0.0004340277860504996, 8.877820186630203e-05,
-        1.8783065870784385e-05, 4.043636205277063e-06, 1.010950189960165e-06,
+        1.8783065870784382e-05, 4.043636205277135e-06, 1.0109501899597842e-06,
     )
     cdef f64 factor = fma(series, square, 1.0 / 12.0)
-    cdef f64 factor_tail = fma(series, square, 1.0 / 12.0 - factor) - 2.4550373211949936e-18  # fitted with P
+    cdef f64 factor_tail = fma(series, square, 1.0 / 12.0 - factor) - 2.4550373209118885e-18  # fitted with P
     cdef f64 product = factor * cube
     tail = fma(factor_tail, cube, fma(factor, cube_tail, fma(factor, cube, -product)))
     return product

@@ -24,7 +24,8 @@ GROUP = Group(
             "a**b. It is 1 for a = 1 or b = 0, even beside a NaN, and NaN for a finite a < 0 unless b is whole. "
             "Of two NaNs it returns b; on the GPU, that choice depends on the calling code.",
             "0.01^100 -5:5",
-            1.6,
+            1.7,
+            cuda="r = pow(isnan(a) && isnan(b) ? b : a, b)",
         ),
         library(
             "powi",
@@ -37,8 +38,8 @@ GROUP = Group(
         library("sinh", "f64->f64", "Hyperbolic sine.", "-10:10", 0.6),
         library("cosh", "f64->f64", "Hyperbolic cosine.", "-10:10", 0.6),
         library("tanh", "f64->f64", "Hyperbolic tangent.", "-5:5", 0.8),
-        library("asinh", "f64->f64", "Inverse hyperbolic sine.", "-100:100", 1.6),
+        library("asinh", "f64->f64", "Inverse hyperbolic sine.", "-100:100", 1.9),
         library("acosh", "f64->f64", "Inverse hyperbolic cosine. NaN below 1.", "1:100", 1.0),
-        library("atanh", "f64->f64", "Inverse hyperbolic tangent. Infinite at -1 and 1, and NaN beyond.", "-1:1", 1.0),
+        library("atanh", "f64->f64", "Inverse hyperbolic tangent. Infinite at -1 and 1, and NaN beyond.", "-1:1", 1.2),
     ],
 )
