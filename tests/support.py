@@ -1,0 +1,63 @@
+"""What several test files need: bit views, the processor's floating-point state, and fresh interpreters."""
+
+import ctypes
+import ctypes.util
+import os
+import platform
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import numpy as np
+
+from devmath import _kinds
+from devmath.verification import samples
+
+LIBM = ctypes.CDLL(ctypes.util.find_library("m"))
+
+# Where fenv_t keeps the vector unit's control word, and its bits for each state.
+if platform.machine() == "x86_64":
+    CONTROL_WORD = 7 if sys.platform == "linux" else 1
+    STATES = {"default": 0, "down": 0x2000, "up": 0x4000, "zero": 0x6000, "flush": 0x8040}
+else:
+    CONTROL_WORD = 0 if sys.platform == "linux" else 2
+    STATES = {"default": 0, "down": 2 << 22, "up": 1 << 22, "zero": 3 << 22, "flush": 1 << 24}
+
+
+def environment():
+    words = (ctypes.c_uint32 * 16)()
+    LIBM.fegetenv(words)
+    return words
+
+
+@contextmanager
+def floating_point_state(name):
+    saved, changed = environment(), environment()
+    changed[CONTROL_WORD] |= STATES[name]
+    LIBM.fesetenv(changed)
+    try:
+        yield
+    finally:
+        LIBM.fesetenv(saved)
+
+
+def bits(value):
+    """The bit patterns of an array or a scalar, as Python integers."""
+    array = np.asarray(value)
+    return array.view(f"u{array.itemsize}").tolist()
+
+
+def typed_sample(function, size, seed=1):
+    columns = samples.sample(function, size, seed)
+    return [column.view(_kinds.dtype_of(kind)).copy() for column, kind in zip(columns, function.inputs, strict=True)]
+
+
+def as_tuple(results):
+    return results if isinstance(results, tuple) else (results,)
+
+
+def run_python(code, **variables):
+    clean = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    return subprocess.run(
+        [sys.executable, "-c", code], env=clean | variables, capture_output=True, text=True, timeout=120, check=False
+    )
