@@ -11,21 +11,16 @@ cdef extern from *:
     const uint8_t NIBBLE_COUNTS[16]
     const uint8_t NIBBLES_REVERSED[16]
 
-
-cdef inline u32 low_nibbles(u32 x) noexcept nogil:
-    return x & 0x0f0f0f0f
-
-
-cdef inline u32 counts_by_byte(u32 x) noexcept nogil:
-    return lookup_bytes(NIBBLE_COUNTS, low_nibbles(x)) + lookup_bytes(NIBBLE_COUNTS, low_nibbles(x >> 4))
+ctypedef fused unsigned_word:
+    u32
+    u64
 
 
-cdef inline u32 count_ones(u32 x) noexcept nogil:
-    return sum_bytes(counts_by_byte(x))
-
-
-cdef inline u32 count_ones_64(u64 x) noexcept nogil:
-    return sum_bytes(counts_by_byte(to_u32(x)) + counts_by_byte(to_u32(x >> 32)))
+cdef inline u32 count_ones(unsigned_word x) noexcept nogil:
+    cdef unsigned_word by_byte = lookup_bytes(NIBBLE_COUNTS, x) + lookup_bytes(NIBBLE_COUNTS, x >> 4)
+    if unsigned_word is u64:
+        by_byte = by_byte + (by_byte >> 32)
+    return sum_bytes(to_u32(by_byte))
 
 
 cdef inline u32 leading_zeros_64(u64 x) noexcept nogil:
@@ -72,13 +67,12 @@ cdef inline u32 nth_set(u32 x, u32 base, i32 offset) noexcept nogil:
     return select(as_u32(offset) == SIGN_32, 0, select(found, place_of_one(x, as_i32(rank)), 0xffffffffU))
 
 
-cdef inline u32 reverse_bits(u32 x) noexcept nogil:
-    x = permute_bytes(x, u32(0x00010203))
-    return lookup_bytes(NIBBLES_REVERSED, low_nibbles(x)) << 4 | lookup_bytes(NIBBLES_REVERSED, low_nibbles(x >> 4))
-
-
-cdef inline u64 reverse_bits_64(u64 x) noexcept nogil:
-    return to_u64(reverse_bits(to_u32(x))) << 32 | to_u64(reverse_bits(to_u32(x >> 32)))
+cdef inline unsigned_word reverse_bits(unsigned_word x) noexcept nogil:
+    if unsigned_word is u32:
+        x = permute_bytes(x, u32(0x00010203))
+    else:
+        x = permute_bytes(x, u64(0x0001020304050607ULL))
+    return lookup_bytes(NIBBLES_REVERSED, x) << 4 | lookup_bytes(NIBBLES_REVERSED, x >> 4)
 
 
 cdef inline u32 pick_bytes(u32 low, u32 high, u32 selector) noexcept nogil:

@@ -1,6 +1,7 @@
 # Averages, products and dot products of integers, whole or packed in a word. Sums wrap, so they are unsigned.
 from lanes cimport *
 from packed cimport *
+from kernels.wide_integer cimport multiply_wide
 
 ctypedef fused word:
     i32
@@ -47,10 +48,8 @@ cdef inline u32 multiply_24(word a, word b) noexcept nogil:
 
 
 cdef inline u64 multiply_high_u64(u64 a, u64 b) noexcept nogil:
-    """Long multiplication in 32-bit digits. No partial sum exceeds 64 bits."""
-    cdef u64 middle = multiply_words(a >> 32, b) + (multiply_words(a, b) >> 32)
-    cdef u64 carried = multiply_words(a, b >> 32) + (middle & 0xffffffffULL)
-    return multiply_words(a >> 32, b >> 32) + (middle >> 32) + (carried >> 32)
+    cdef u64 low
+    return multiply_wide(a, b, low)
 
 
 cdef inline i64 multiply_high_i64(i64 a, i64 b) noexcept nogil:

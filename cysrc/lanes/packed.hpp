@@ -46,8 +46,9 @@ DM_PACKED(shift_right, srlv_epi32, uint32_t)
 #else
 // SSE shifts a whole register by one count: four shifts, and a lane from each.
 template <class F> DM_INLINE Words shift_each(F shift, Words x, Words count) {
-    auto by = [=](int k) { return shift(raw(x), raw(Words{count[k]})); };
-    return (Words)_mm_blend_epi16(_mm_blend_epi16(by(0), by(1), 0x0c), _mm_blend_epi16(by(2), by(3), 0xc0), 0xf0);
+    __m128i v = raw(x), low = _mm_unpacklo_epi32(raw(count), __m128i{}), high = _mm_unpackhi_epi32(raw(count), __m128i{});
+    return (Words)_mm_blend_epi16(_mm_blend_epi16(shift(v, low), shift(v, _mm_srli_si128(low, 8)), 0x0c),
+                                  _mm_blend_epi16(shift(v, high), shift(v, _mm_srli_si128(high, 8)), 0xc0), 0xf0);
 }
 DM_INLINE Words shift_left(Words x, Words count) { return shift_each(DM_EACH(_mm_sll_epi32(v, n), auto v, auto n), x, count); }
 DM_INLINE Words shift_right(Words x, Words count) { return shift_each(DM_EACH(_mm_srl_epi32(v, n), auto v, auto n), x, count); }
@@ -90,11 +91,11 @@ DM_INLINE vec<int32_t> product_high_word(vec<int32_t> a, vec<int32_t> b) {
 #endif
 
 // `shuffle` picks among the 16 bytes of its own block of the register.
-template <int... K> DM_INLINE Bytes lookup_bytes(const uint8_t *table, Bytes index, std::integer_sequence<int, K...>) {
-    return shuffle(Bytes{table[K % 16]...}, index);
+template <class V, int... K> DM_INLINE V lookup_bytes(const uint8_t *table, V index, std::integer_sequence<int, K...>) {
+    return (V)shuffle(Bytes{table[K % 16]...}, (Bytes)index & 15);
 }
-template <int... K> DM_INLINE Words permute_bytes(Words x, Words index, std::integer_sequence<int, K...>) {
-    return (Words)shuffle((Bytes)x, (Bytes)index | Bytes{(K & 12)...});
+template <class V, int... K> DM_INLINE V permute_bytes(V x, V index, std::integer_sequence<int, K...>) {
+    return (V)shuffle((Bytes)x, (Bytes)index | Bytes{(K & (16 - sizeof x[0]))...});
 }
 
 }
@@ -103,10 +104,10 @@ DM_UNARY(sum_bytes) DM_UNARY(leading_zeros)
 DM_BINARY(add_saturated) DM_BINARY(subtract_saturated) DM_BINARY(average) DM_BINARY(distance)
 DM_BINARY(product_high_word) DM_BINARY(shift_left) DM_BINARY(shift_right)
 
-DM_INLINE u32 lookup_bytes(const uint8_t *table, u32 index) {
-    return each(DM_EACH((reg::Words)reg::lookup_bytes(table, (reg::Bytes)i, indices<REGISTER_BYTES>()), auto i), index);
+template <class L> DM_INLINE L lookup_bytes(const uint8_t *table, L index) {
+    return each(DM_EACH(reg::lookup_bytes(table, i, indices<REGISTER_BYTES>()), auto i), index);
 }
-DM_INLINE u32 permute_bytes(u32 word, u32 index) {
+template <class L> DM_INLINE L permute_bytes(L word, L index) {
     return each(DM_EACH(reg::permute_bytes(x, i, indices<REGISTER_BYTES>()), auto x, auto i), word, index);
 }
 

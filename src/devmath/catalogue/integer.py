@@ -40,11 +40,16 @@ def bit_fields() -> Iterator[Function]:
     for suffix, width, variant in ("", 32, ""), ("ll", 64, "_64"):
         for name, signature, kernel, doc in [
             ("brev", "u{0}->u{0}", "reverse_bits", "The {0} bits of a in reverse order."),
-            ("clz", "i{0}->i32", "leading_zeros", "The number of leading zero bits, from 0 to {0}."),
-            ("ffs", "i{0}->i32", "first_set", "The place of the lowest set bit, from 1 to {0}. Zero gives 0."),
+            ("clz", "i{0}->i32", f"leading_zeros{variant}", "The number of leading zero bits, from 0 to {0}."),
+            (
+                "ffs",
+                "i{0}->i32",
+                f"first_set{variant}",
+                "The place of the lowest set bit, from 1 to {0}. Zero gives 0.",
+            ),
             ("popc", "u{0}->i32", "count_ones", "The number of set bits, from 0 to {0}."),
         ]:
-            call = f"{kernel}{variant}(as_u{width}(a))"
+            call = f"{kernel}(as_u{width}(a))"
             yield integer(f"__{name}{suffix}", signature.format(width), call, doc.format(width))
 
     doc = "Four of the eight bytes of b:a. Byte k of the result is the one that bits 4k to 4k + 2 of c number."
@@ -144,7 +149,9 @@ def dynamic_programming() -> Iterator[Function]:
             if "{c}" in kernel:
                 yield simd(f"{name}_{suffix}", kind, lane_type, kernel, formula + note)
             if sign == "i":
-                yield simd(f"{name}_{suffix}_relu", kind, lane_type, f"maximum({kernel}, 0)", f"max({formula}, 0){note}")
+                yield simd(
+                    f"{name}_{suffix}_relu", kind, lane_type, f"maximum({kernel}, 0)", f"max({formula}, 0){note}"
+                )
 
 
 GROUP = Group(
