@@ -1,14 +1,11 @@
 # The sign, exponent, whole part and neighbours of a floating-point number, and the order among them.
 from lanes cimport *
+from kernels.arithmetic cimport multiply_f32
 from kernels.policy cimport *
 
 
 cdef inline real by_precision(real x, float single, double full) noexcept nogil:
-    """The constant that goes with the type of x."""
-    if real is f32:
-        return f32(single)
-    else:
-        return f64(full)
+    return like(x, single if real is f32 else full)
 
 
 cdef inline real with_device_nan(real result, real first, real second) noexcept nogil:
@@ -103,9 +100,9 @@ cdef inline real real_exponent(real x) noexcept nogil:
     return result
 
 
-cdef inline real times_normal_power(real x, i32 exponent) noexcept nogil:
+cdef inline real times_normal_power(real x, i32 exponent, bint ftz) noexcept nogil:
     if real is f32:
-        return x * as_f32(exponent + 127 << 23)
+        return multiply_f32(x, as_f32((exponent + 127) << 23), ftz)
     else:
         return x * as_f64(to_u64(as_u32(exponent + 1023)) << 52)
 
@@ -114,7 +111,7 @@ cdef inline i32 clamp(i32 x, int limit) noexcept nogil:
     return maximum(minimum(x, limit), -limit)
 
 
-cdef inline real scale(real x, i32 exponent) noexcept nogil:
+cdef inline real scale(real x, i32 exponent, bint ftz) noexcept nogil:
     """x * 2**exponent, rounded once."""
     cdef int limit
     cdef i32 own
@@ -123,8 +120,9 @@ cdef inline real scale(real x, i32 exponent) noexcept nogil:
         # From the fraction, the first half of the way is exact.
         x = split_exponent(x, own)
         exponent = clamp(own + clamp(exponent, 4 * limit), 2 * limit)
-        return with_device_nan(times_normal_power(times_normal_power(x, exponent >> 1), exponent - (exponent >> 1)), x, x)
-    return with_device_nan(times_normal_power(x, exponent), x, x)
+        x = with_device_nan(times_normal_power(x, exponent >> 1, False), x, x)
+        exponent = exponent - (exponent >> 1)
+    return with_device_nan(times_normal_power(x, exponent, ftz), x, x)
 
 
 cdef inline i32 saturate_to_i32(i64 x) noexcept nogil:

@@ -7,10 +7,13 @@ from ._schema import Function, Group
 
 DIVISION = "-1e3:1e3 0.5:9"
 EXPONENTS = {"f32": "[-300..300]", "f64": "[-2200..2200]"}
+FTZ = {"f32": "ftz", "f64": "False"}
 NOT_IN_LIBDEVICE = ("lrint", "lround", "scalbln", "fdivide")
 
 
-def exact(real: str, stem: str, signature: str, kernel: str, doc: str, domain: str = "", flushes: bool = True) -> Function:
+def exact(
+    real: str, stem: str, signature: str, kernel: str, doc: str, domain: str = "", flushes: bool = True
+) -> Function:
     """`real` is the precision, which the signature writes as T."""
     name = f"{stem}f" if real == "f32" else stem
     return Function(
@@ -41,7 +44,9 @@ def whole_numbers(real: str) -> Iterator[Function]:
         if stem in ("rint", "round"):
             kernel = f"round_to_i64({'a' if stem == 'rint' else whole})"
             for prefix in "l", "ll":
-                yield exact(real, prefix + stem, "T->i64", kernel, f"{doc} It saturates. NaN gives -2**63.", flushes=False)
+                yield exact(
+                    real, prefix + stem, "T->i64", kernel, f"{doc} It saturates. NaN gives -2**63.", flushes=False
+                )
     doc = "The fractional part and the whole part of a, both with its sign. An infinity has the fraction 0."
     yield exact(real, "modf", "T->T T", "split_whole(a, s)", doc)
 
@@ -54,7 +59,8 @@ def exponents(real: str) -> Iterator[Function]:
     doc += " Zero and NaN give -2**31, and an infinity 2**31 - 1."
     yield exact(real, "ilogb", "T->i32", "integer_exponent(a)", doc)
     for stem, kind, exponent in ("ldexp", "i32", "b"), ("scalbn", "i32", "b"), ("scalbln", "i64", "saturate_to_i32(b)"):
-        yield exact(real, stem, f"T {kind}{EXPONENTS[real]}->T", f"scale(a, {exponent})", "a * 2**b.", "-9:9 -30:30")
+        signature, kernel = f"T {kind}{EXPONENTS[real]}->T", f"scale(a, {exponent}, {FTZ[real]})"
+        yield exact(real, stem, signature, kernel, "a * 2**b, rounded once.", "-9:9 -30:30")
 
 
 def remainders(real: str) -> Iterator[Function]:
@@ -77,7 +83,8 @@ def arithmetic(real: str) -> Iterator[Function]:
         ),
         "f64": ("sqrt_f64(a)", "divide_f64(a, b)", "fma_f64(a, b, c)"),
     }[real]
-    yield exact(real, "sqrt", "T->T", root, "The square root, correctly rounded.", "1e-6^1e6")
+    doc = "The square root, correctly rounded." + " Fast math makes it approximate." * (real == "f32")
+    yield exact(real, "sqrt", "T->T", root, doc, "1e-6^1e6")
     division = exact(real, "fdivide", "T T->T", quotient, "a / b, correctly rounded.", "-9:9 0.01^100", flushes=False)
     yield replace(division, fast_math="__fdividef") if real == "f32" else division
     yield exact(real, "fma", "T T T->T", fused, "a * b + c, rounded once.", flushes=False)
@@ -85,9 +92,10 @@ def arithmetic(real: str) -> Iterator[Function]:
 
 
 def signs_and_order(real: str) -> Iterator[Function]:
+    nan = "A float32 NaN becomes 0x7fffffff, and a float64 NaN keeps its sign."
     ties = "A number wins over NaN, and -0 is below +0."
     for overloaded, signature, kernel, doc in [
-        ("abs", "T->T", "absolute_value(a)", "The absolute value. NaN is treated as arithmetic treats it."),
+        ("abs", "T->T", "absolute_value(a)", f"The absolute value. {nan}"),
         ("min", "T T->T", "smaller(a, b)", f"The smaller of two floats. {ties}"),
         ("max", "T T->T", "larger(a, b)", f"The larger of two floats. {ties}"),
     ]:
@@ -95,8 +103,10 @@ def signs_and_order(real: str) -> Iterator[Function]:
         yield from (row, replace(row, name=overloaded, libdevice=""))
     doc = "The bits of a with the sign of b, NaN included."
     yield exact(real, "copysign", "T T->T", "copy_sign(a, b)", doc, flushes=False)
-    kernel = f"next_after(a, b, {'ftz' if real == 'f32' else False})"
-    yield exact(real, "nextafter", "T T->T", kernel, "The neighbour of a in the direction of b, or b if they are equal.")
+    kernel = f"next_after(a, b, {FTZ[real]})"
+    yield exact(
+        real, "nextafter", "T T->T", kernel, "The neighbour of a in the direction of b, or b if they are equal."
+    )
 
 
 def classification(real: str) -> Iterator[Function]:
