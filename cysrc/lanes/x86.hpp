@@ -146,6 +146,9 @@ template <int N, int Shift, class T> DM_INLINE vec<uint16_t> lookup_plane(const 
     }
 }
 #else
+// Without AVX-512, GCC would convert this one element at a time.
+DM_CONVERT(uint8_t, uint32_t, REGISTER_BYTES / 4, convert(convert(x, uint16_t()), uint8_t()))
+
 template <class V> DM_INLINE bool any(V m) { return DM_X86(movemask_epi8)(raw(m)); }
 template <class M> DM_INLINE vec<float> select(M m, vec<float> a, vec<float> b) { return DM_X86(blendv_ps)(b, a, (vec<float>)m); }
 template <class M> DM_INLINE vec<double> select(M m, vec<double> a, vec<double> b) { return DM_X86(blendv_pd)(b, a, (vec<double>)m); }
