@@ -116,11 +116,11 @@ cdef inline real reduce_angle(real x, real &quadrant) noexcept nogil:
 
 
 cdef inline mask is_huge_in_half_turns(real x) noexcept nogil:
-    """Too large for 2 x to fit beside a quadrant's shift, or not finite."""
+    """So large that 2 x and a quarter turn might not fit beside a quadrant's shift, or not finite."""
     if real is f32:
-        return ~(magnitude(x) < 2.0**21)
+        return ~(magnitude(x) < 2.0**20)
     else:
-        return ~(magnitude(x) < 2.0**50)
+        return ~(magnitude(x) < 2.0**49)
 
 
 cdef inline real reduce_half_turns(real x, real &quadrant) noexcept nogil:
