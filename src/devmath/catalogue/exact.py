@@ -30,6 +30,15 @@ def exact(
     )
 
 
+def with_first_nan(row: Function) -> Function:
+    """Which of two float64 NaNs these rows return depends on the kernel that calls them. `cuda` pins the choice."""
+    if row.inputs[0] == "f32":
+        return row
+    operands = ["a", "isnan(a) && isnan(b) ? a : b", *["&s"] * (len(row.outputs) - 1)]
+    doc = f"{row.doc} Of two NaNs it returns a. On the GPU, that choice varies with the calling kernel."
+    return replace(row, doc=doc, cuda=f"r = {row.name}({', '.join(operands)})")
+
+
 def whole_numbers(real: str) -> Iterator[Function]:
     for stem, whole, direction in [
         ("ceil", "ceil(a)", "up"),
@@ -43,10 +52,9 @@ def whole_numbers(real: str) -> Iterator[Function]:
         yield exact(real, stem, "T->T", f"with_device_nan({whole}, a, a)", doc, flushes=stem in ("ceil", "floor"))
         if stem in ("rint", "round"):
             kernel = f"round_to_i64({'a' if stem == 'rint' else whole})"
+            doc += " It saturates. NaN gives -2**63."
             for prefix in "l", "ll":
-                yield exact(
-                    real, prefix + stem, "T->i64", kernel, f"{doc} It saturates. NaN gives -2**63.", flushes=False
-                )
+                yield exact(real, prefix + stem, "T->i64", kernel, doc, flushes=False)
     doc = "The fractional part and the whole part of a, both with its sign. An infinity has the fraction 0."
     yield exact(real, "modf", "T->T T", "split_whole(a, s)", doc)
 
@@ -66,11 +74,11 @@ def exponents(real: str) -> Iterator[Function]:
 def remainders(real: str) -> Iterator[Function]:
     undefined = "An infinite a or a zero b gives NaN."
     doc = f"a - q * b exactly, where q is a / b rounded toward zero. It has the sign of a. {undefined}"
-    yield exact(real, "fmod", "T T->T", "truncated_remainder(a, b)", doc, DIVISION)
+    yield with_first_nan(exact(real, "fmod", "T T->T", "truncated_remainder(a, b)", doc, DIVISION))
     doc = f"a - q * b exactly, where q is the integer nearest to a / b, with ties to even. {undefined}"
-    yield exact(real, "remainder", "T T->T", "nearest_remainder(a, b)", doc, DIVISION)
+    yield with_first_nan(exact(real, "remainder", "T T->T", "nearest_remainder(a, b)", doc, DIVISION))
     doc += " The second result has the sign of q and the three low bits of |q|."
-    yield exact(real, "remquo", "T T->T i32", "remainder_and_quotient(a, b, s)", doc, DIVISION)
+    yield with_first_nan(exact(real, "remquo", "T T->T i32", "remainder_and_quotient(a, b, s)", doc, DIVISION))
 
 
 def arithmetic(real: str) -> Iterator[Function]:
@@ -103,10 +111,8 @@ def signs_and_order(real: str) -> Iterator[Function]:
         yield from (row, replace(row, name=overloaded, libdevice=""))
     doc = "The bits of a with the sign of b, NaN included."
     yield exact(real, "copysign", "T T->T", "copy_sign(a, b)", doc, flushes=False)
-    kernel = f"next_after(a, b, {FTZ[real]})"
-    yield exact(
-        real, "nextafter", "T T->T", kernel, "The neighbour of a in the direction of b, or b if they are equal."
-    )
+    doc = "The neighbour of a in the direction of b, or b if they are equal."
+    yield with_first_nan(exact(real, "nextafter", "T T->T", f"next_after(a, b, {FTZ[real]})", doc))
 
 
 def classification(real: str) -> Iterator[Function]:
