@@ -27,6 +27,7 @@ from numpy.typing import NDArray
 MOST_TERMS = 24
 MOST_ROWS = 100_000  # in one regression
 MOST_CANDIDATES = 10_000  # for one coefficient
+DRAWS = 200  # of the other coefficients, once one is chosen
 PASSES = 4
 
 _STEP = Formula("return fma(x, y, c[0]);", arity=2)
@@ -159,13 +160,14 @@ class Estimate:
         self.targets = columns.T @ (root @ change)
         self.first, self.first_error = origin[0] + self.targets[0] / self.rows[0, 0], float(1 / self.rows[0, 0])
 
-    def completed(self, firsts: Floats) -> Floats:
-        """For each constant term, the likeliest other coefficients, rounded in turn."""
+    def completed(self, firsts: Floats, spread: float = 0) -> Floats:
+        """For each constant term, the other coefficients, rounded in turn: the likeliest, or a draw around them."""
+        targets = self.targets + np.random.default_rng(0).normal(0, spread, (len(firsts), len(self.origin)))
         rounded = np.zeros((len(firsts), len(self.origin)), self.origin.dtype)
         rounded[:, 0] = firsts
         for k in range(1, len(self.origin)):
             changes = rounded[:, :k].astype(np.longdouble) - self.origin[:k]
-            rounded[:, k] = self.origin[k] + (self.targets[k] - changes @ self.rows[k, :k]) / self.rows[k, k]
+            rounded[:, k] = self.origin[k] + (targets[:, k] - changes @ self.rows[k, :k]) / self.rows[k, k]
         return rounded
 
     def likeliest(self) -> Floats:
@@ -175,6 +177,9 @@ class Estimate:
         reach = 5 * self.first_error + 2 * abs(np.spacing(self.origin[0]))
         firsts = (self.first + np.linspace(-reach, reach, MOST_CANDIDATES)).astype(self.origin.dtype)
         return self.completed(np.unique(firsts))
+
+    def draws(self, first: float) -> Floats:
+        return self.completed(np.full(DRAWS, first), spread=0.7)
 
 
 def _fit_centres(bounds: Bounds, basis: Basis, count: int) -> Estimate:
@@ -235,6 +240,7 @@ def _descend(bounds: Bounds, basis: Basis, start: Floats, curve_error: Floats) -
             estimate, near = _fit_edges(inner, basis, tail, curve_error)
             tail, curve_error = estimate.likeliest(), np.maximum(estimate.curve_error, curve_error / 4)
         current[k:] = min([current[k:].copy(), *estimate.candidates()], key=near.misses)
+        current[k:] = min([current[k:].copy(), *estimate.draws(current[k])], key=near.misses)
         if 10 * estimate.first_error > MOST_CANDIDATES * abs(np.spacing(current[k])):
             tiny[k] = estimate.first_error
         best = min(best, current.copy(), key=bounds.misses)
