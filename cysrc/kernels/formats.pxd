@@ -31,11 +31,11 @@ cdef inline u16 low_lane(u32 pair) noexcept nogil:
 
 
 cdef inline u16 high_lane(u32 pair) noexcept nogil:
-    return to_u16(pair >> 16)
+    return high_half(pair)
 
 
 cdef inline u32 make_pair(u16 low, u16 high) noexcept nogil:
-    return to_u32(high) << 16 | to_u32(low)
+    return to_high_half(high) | to_u32(low)
 
 
 cdef inline u32 round_off(f32 x, uint32_t dropped, int rounding) noexcept nogil:
@@ -49,14 +49,14 @@ cdef inline u32 round_off(f32 x, uint32_t dropped, int rounding) noexcept nogil:
 
 
 cdef inline f32 widen(u16 x, Format format) noexcept nogil:
-    return from_half(x) if format == HALF else as_f32(to_u32(x) << 16)
+    return from_half(x) if format == HALF else as_f32(to_high_half(x))
 
 
 cdef inline u16 narrow_rounded(f32 x, Format format, int rounding) noexcept nogil:
     """NaN gives 0x7fff. For a half, `rounding` must also be the loop's mode."""
     if format == HALF:
         return to_half(canonical(x))
-    return to_u16(select(x != x, NAN_32, round_off(x, 16, rounding)) >> 16)
+    return high_half(select(x != x, NAN_32, round_off(x, 16, rounding)))
 
 
 cdef inline u16 narrow(f32 x, Format format) noexcept nogil:

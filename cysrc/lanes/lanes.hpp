@@ -147,6 +147,18 @@ template <int N> DM_INLINE lanes<float, N> from_half(lanes<uint16_t, N> h) {
 }
 DM_INLINE u16 to_half(f32 a) { return each(DM_EACH(reg::to_half(x), auto x), a); }
 
+#if defined(__AVX512F__)
+template <int N> DM_INLINE lanes<uint32_t, N> to_high_half(lanes<uint16_t, N> x) {
+    if constexpr (lanes<uint32_t, N>::split) return join(to_high_half(low(x)), to_high_half(high(x))); else return reg::to_high_half(x.v);
+}
+template <int N> DM_INLINE lanes<uint16_t, N> high_half(lanes<uint32_t, N> x) {
+    if constexpr (x.split) return reg::pick<1, 2>((vec<uint16_t>)low(x).v, (vec<uint16_t>)high(x).v, indices<N>()); else return reg::high_half(x.v);
+}
+#else
+DM_INLINE u32 to_high_half(u16 x) { return convert<uint32_t>(x) << 16; }
+DM_INLINE u16 high_half(u32 x) { return convert<uint16_t>(x >> 16); }
+#endif
+
 template <class T, int N, int Count> DM_INLINE lanes<T, Count> lookup(const T (&table)[N], lanes<uint32_t, Count> index) {
     static_assert((N & (N - 1)) == 0, "a table's length is a power of two");
     const T *rows = table;

@@ -103,6 +103,15 @@ DM_CONVERT(uint8_t, uint32_t, 16, _mm512_cvtepi32_epi8(raw(x)))
 DM_CONVERT(uint8_t, uint16_t, 16, _mm256_cvtepi16_epi8(raw(x)))
 DM_CONVERT(uint8_t, uint16_t, 32, _mm512_cvtepi16_epi8(raw(x)))
 
+DM_INLINE vec<uint32_t> to_high_half(vec<uint16_t, 16> x) {
+    constexpr vec<uint32_t> sources = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return (vec<uint32_t>)_mm512_maskz_permutexvar_epi16(0xaaaaaaaa, raw(sources << 16), _mm512_castsi256_si512(raw(x)));
+}
+DM_INLINE vec<uint16_t, 16> high_half(vec<uint32_t> x) {
+    constexpr vec<uint16_t> sources = {1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31};
+    return (vec<uint16_t, 16>)_mm512_castsi512_si256(_mm512_permutexvar_epi16(raw(sources), raw(x)));
+}
+
 DM_INLINE bool any(vec<int32_t> m) { return _mm512_movepi32_mask(raw(m)); }
 DM_INLINE bool any(vec<int64_t> m) { return _mm512_movepi64_mask(raw(m)); }
 

@@ -93,7 +93,6 @@ def movements(f: HalfFormat) -> Iterator[Function]:
 
 GROUP = Group(
     sources=["formats", "cast", "half_cast"],
-    interleave=2,
     functions=[
         row
         for f in FORMATS

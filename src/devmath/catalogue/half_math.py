@@ -12,23 +12,23 @@ WHOLE_NUMBERS = {"trunc": "toward zero", "floor": "down", "ceil": "up", "rint": 
 
 
 def functions(f: HalfFormat) -> Iterator[Function]:
-    def rows(stem: str, value: str, formula: str, domain: str, note: str = "") -> Iterator[Function]:
+    def rows(stem: str, kernel: str, formula: str, domain: str, note: str = "") -> Iterator[Function]:
         doc = f"{formula}, correctly rounded to nearest even. NaN is 0x7fff.{note}"
-        return f.single_and_paired(f"h{stem}", f"h2{stem}", 1, f.narrow(value), doc, domain=domain, cost=0.2)
+        return f.single_and_paired(f"h{stem}", f"h2{stem}", 1, kernel, doc, domain=domain, cost=0.2)
 
     x = f.widen("a")
-    yield from rows("sqrt", f"sqrt({x})", "sqrt(a)", POSITIVE)
-    yield from rows("rsqrt", f"1.0 / sqrt({x})", "1 / sqrt(a)", POSITIVE)
-    yield from rows("rcp", f"1.0 / {x}", "1 / a", POSITIVE)
+    yield from rows("sqrt", f.narrow(f"sqrt({x})"), "sqrt(a)", POSITIVE)
+    yield from rows("rsqrt", f.narrow(f"1.0 / sqrt({x})"), "1 / sqrt(a)", POSITIVE)
+    yield from rows("rcp", f.narrow(f"1.0 / {x}"), "1 / a", POSITIVE)
     for suffix, (shown, base) in BASES.items():
         operands = f"{x}, {log2(base)}, {f.constant}"
         yield from rows(f"exp{suffix}", f"half_exponential({operands})", f"{shown}**a", "-4:4")
         yield from rows(f"log{suffix}", f"half_logarithm({operands})", f"log{suffix}(a)", POSITIVE)
     for stem, name in ("sin", "sine"), ("cos", "cosine"):
-        value = f"half_{name}({x})" if f is HALF else f"bfloat16_{name}({x}, fast_math)"
-        yield from rows(stem, value, f"{stem}(a)", "-9:9", f" Under fast_math, bfloat16 uses __{stem}f.")
+        kernel = f"half_{name}({x})" if f is HALF else f"bfloat16_{name}({x}, fast_math)"
+        yield from rows(stem, kernel, f"{stem}(a)", "-9:9", f" Under fast_math, bfloat16 uses __{stem}f.")
     value = f"(sfu_tanh({x}) if fast_math else tanhf({x}))" if f is HALF else f"tanhf({x})"
-    yield from rows("tanh", value, "tanh(a)", "-5:5", " Under fast_math, half uses __tanhf.")
+    yield from rows("tanh", f.narrow(value), "tanh(a)", "-5:5", " Under fast_math, half uses __tanhf.")
 
     kernel, doc = f"tanh_truncated(a, {f.constant})", "About tanh(a): the special function unit's result, truncated."
     yield from f.single_and_paired(
