@@ -80,10 +80,10 @@ def test_floating_point_state_changes_no_bit_and_is_kept(function, state, mode):
     assert after == before
 
 
-@given(st.integers(0, 3000), *[st.integers(0, 70), st.sampled_from([1, 1, 2, -1, -2])] * 3)
-def test_overlapping_operands_act_as_copies(size, *placements):
+@given(st.integers(0, 3000), st.tuples(*[st.tuples(st.integers(0, 70), st.sampled_from([1, 1, 2, -1, -2]))] * 3))
+def test_overlapping_operands_act_as_copies(size, placements):
     memory = np.random.default_rng(size).random(6200, np.float32)
-    a, b, out = (memory[start:][::step][:size] for start, step in zip(placements[::2], placements[1::2], strict=True))
+    a, b, out = (memory[start:][::step][:size] for start, step in placements)
     expected = devmath.__fsub_rz(a.copy(), b.copy())
     assert devmath.__fsub_rz(a, b, out=out) is out
     assert bits(out) == bits(expected)

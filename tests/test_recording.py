@@ -32,4 +32,4 @@ def test_the_checksum_sees_small_faults(dtype):
     faults[1][[3, 7]] ^= sign
     faults[2][:] ^= sign
     faults[3][[8, 16]] = results[[16, 8]]
-    assert len({int(checksums.piece_sums([array])[0]) for array in [results, *faults]}) == 5
+    assert len({int(checksums.piece_sums(array)[0]) for array in [results, *faults]}) == 5

@@ -6,14 +6,33 @@ With names, the other functions keep their recorded checksums.
 """
 
 import argparse
-from functools import partial
+from collections import defaultdict
 from pathlib import Path
 
 from tqdm import tqdm
 
 from devmath.cli.verify import select
-from devmath.verification import checksums
+from devmath.verification import checksums, samples
+from devmath.verification.checksums import Case
 from devmath.verification.gpu import Gpu
+
+
+def record(gpu: Gpu, cases: list[Case]) -> dict[str, list[int]]:
+    def checksum(case: Case, columns: list[samples.Array]) -> int:
+        return checksums.fold([gpu.piece_sums(output) for output in gpu.call(case, columns)])
+
+    sums = {str(case): [checksum(case, samples.sample(case.function, checksums.SAMPLE_SIZE))] for case in cases}
+    sharing_inputs = defaultdict(list)
+    for case in cases:
+        if samples.sweep_size(case.function):
+            sharing_inputs[case.function.inputs].append(case)
+    for group in tqdm(sharing_inputs.values(), "sweeps", disable=None):
+        function, size = group[0].function, checksums.block_size(group[0].function)
+        for block in range(checksums.sweep_blocks(function)):
+            columns = samples.sweep(function, block * size, size, gpu.cupy)
+            for case in group:
+                sums[str(case)].append(checksum(case, columns))
+    return sums
 
 
 def main() -> None:
@@ -24,15 +43,8 @@ def main() -> None:
 
     cases = select(options.names)
     gpu = Gpu(cases)
-    sums = dict(checksums.recording().checksums) if options.names else {}
-    for case in tqdm(cases, disable=None):
-        function, evaluate = case.function, partial(gpu.call, case)
-        blocks = range(checksums.sweep_blocks(function))
-        sums[str(case)] = [
-            checksums.sample_checksum(function, evaluate, gpu.cupy),
-            *(checksums.sweep_checksum(function, block, evaluate, gpu.cupy) for block in blocks),
-        ]
-    checksums.Recording(gpu.name, gpu.toolkit, sums).save(options.output)
+    kept = checksums.recording().checksums if options.names else {}
+    checksums.Recording(gpu.name, gpu.toolkit, kept | record(gpu, cases)).save(options.output)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._kinds import INTEGERS, PAIRS, bit_width, dtype_of, kind_of, title
+from .._kinds import FLOATS, INTEGERS, PAIRS, bit_width, dtype_of, kind_of, title
 from .._names import rows_by_name, ufunc_for
 from .._operands import to_double, to_kind
 from .._overloads import choose
@@ -69,6 +69,8 @@ def _show(result: Any) -> str:
 def run(options: argparse.Namespace) -> int:
     name, mode = find(options.name)
     rows = rows_by_name()[name]
+    if rows[0].generalised:
+        raise UsageError(f"{name} takes a vector: call it from Python")
     if len(options.values) != len(rows[0].inputs):
         raise UsageError(f"{name} takes {len(rows[0].inputs)} value(s), and got {len(options.values)}")
     stated, _, texts = zip(*(value.rpartition(":") for value in options.values), strict=True)
@@ -77,7 +79,9 @@ def run(options: argparse.Namespace) -> int:
         raise UsageError(f"{name} takes the types {', '.join(sorted(known))}, not {', '.join(unknown)}")
     try:
         kinds = [kind or _apparent_kind(text) for kind, text in zip(stated, texts, strict=True)]
-        row = rows[0] if len(rows) == 1 else choose(name, [r for r in rows if not r.strict or any(stated)] or rows, kinds)
+        if rows[0].inputs[0] in FLOATS and rows[0].strict:  # a number here is a value or a bit pattern, never an integer
+            kinds = [kind or "float" for kind in stated]
+        row = rows[0] if len(rows) == 1 else choose(name, rows, kinds)
     except TypeError as error:
         raise UsageError(f"{error}. Name a type, as in {rows[0].inputs[0]}:{texts[0]}") from error
 

@@ -1,10 +1,9 @@
 """Checksums of a function's results, which the CPU and the GPU compute alike, and the file that records them."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -14,15 +13,13 @@ from .._kinds import bit_width, dtype_of
 from .._names import ufunc_for
 from ..catalogue import Function, Mode
 from . import samples
-from .samples import Array
 
 RECORDING = Path(__file__).with_name("h100.npz")
 MODES: tuple[Mode, ...] = ("default", "ftz", "fast_math")
 SAMPLE_SIZE = 1 << 18
 SWEEP_BLOCK = 1 << 26  # inputs per recorded checksum
 PIECE = 1 << 16  # inputs whose results stay in cache
-
-Evaluate = Callable[[list[Array]], list[Array]]
+WEIGHTS = samples.random_words(np, 2 * PIECE, 0).astype(np.uint32) | 1
 
 
 class Case(NamedTuple):
@@ -50,40 +47,26 @@ def cases() -> Iterator[Case]:
         yield from (Case(function, mode) for mode in (MODES if flagged else MODES[:1]))
 
 
-@cache
-def _weights(xp: ModuleType) -> Array:
-    return xp.asarray(samples.random_words(np, 2 * PIECE, 0).astype(np.uint32) | 1)
+def piece_sums(bits: np.ndarray) -> np.ndarray:
+    """For each piece, the sum modulo 2**32 of its 32-bit words times the weights. gpu.py does the same on a GPU."""
+    words = bits.view(np.uint32).reshape(max(1, bits.size // PIECE), -1)
+    mixed = words >> np.uint32(15)  # or else two wrong sign bits would cancel
+    mixed ^= words
+    mixed *= WEIGHTS[: words.shape[1]]
+    return mixed.sum(axis=1, dtype=np.uint32)
 
 
-def piece_sums(outputs: list[Array], xp: ModuleType = np) -> Array:
-    """For each piece, the sum modulo 2**32 of its 32-bit words times odd weights."""
-    total = 0
-    for weight, bits in zip(_weights(np), outputs, strict=False):
-        words = bits.view(np.uint32).reshape(max(1, bits.size // PIECE), -1)
-        mixed = words >> np.uint32(15)  # or else two wrong sign bits would cancel
-        mixed ^= words
-        mixed *= _weights(xp)[: words.shape[1]]
-        total = mixed.sum(axis=1, dtype=np.uint32) * weight + total
-    return total
-
-
-def _fold(sums: Array, xp: ModuleType) -> int:
-    return int((sums * _weights(xp)[: sums.size]).sum(dtype=np.uint32))
-
-
-def sample_checksum(function: Function, evaluate: Evaluate, xp: ModuleType = np) -> int:
-    return _fold(piece_sums(evaluate([xp.asarray(c) for c in samples.sample(function, SAMPLE_SIZE)]), xp), xp)
+def fold(sums_by_output: Sequence[np.ndarray]) -> int:
+    sums = np.concatenate(sums_by_output)
+    return int((sums * WEIGHTS[: sums.size]).sum(dtype=np.uint32))
 
 
 def sweep_blocks(function: Function) -> int:
     return -(-samples.sweep_size(function) // SWEEP_BLOCK)
 
 
-def sweep_checksum(function: Function, block: int, evaluate: Evaluate, xp: ModuleType = np) -> int:
-    size = min(SWEEP_BLOCK, samples.sweep_size(function))
-    step = min(size, PIECE) if xp is np else size
-    starts = range(block * size, (block + 1) * size, step)
-    return _fold(xp.concatenate([piece_sums(evaluate(samples.sweep(function, s, step, xp)), xp) for s in starts]), xp)
+def block_size(function: Function) -> int:
+    return min(SWEEP_BLOCK, samples.sweep_size(function))
 
 
 class Recording(NamedTuple):
@@ -108,8 +91,15 @@ def recording(path: Path = RECORDING) -> Recording:
 
 
 def sample_matches(case: Case, isa: str = _isa.CHOSEN) -> bool:
-    return sample_checksum(case.function, lambda columns: case.on_cpu(columns, isa)) == recording().checksums[str(case)][0]
+    outputs = case.on_cpu(samples.sample(case.function, SAMPLE_SIZE), isa)
+    return fold([piece_sums(output) for output in outputs]) == recording().checksums[str(case)][0]
 
 
 def block_matches(case: Case, block: int) -> bool:
-    return sweep_checksum(case.function, block, case.on_cpu) == recording().checksums[str(case)][1 + block]
+    size = block_size(case.function)
+    step = min(size, PIECE)
+    pieces = [
+        [piece_sums(output) for output in case.on_cpu(samples.sweep(case.function, start, step))]
+        for start in range(block * size, (block + 1) * size, step)
+    ]
+    return fold([np.concatenate(sums) for sums in zip(*pieces, strict=True)]) == recording().checksums[str(case)][1 + block]

@@ -15,13 +15,23 @@ import numpy as np
 from .._docstrings import C_TYPES
 from .._kinds import bit_width
 from ..catalogue import Function
-from .checksums import Case
+from .checksums import PIECE, WEIGHTS, Case
 from .samples import Array
 
 FLAGS = {"default": [], "ftz": ["-ftz=true"], "fast_math": ["--use_fast_math"]}
 HEADERS = ["cuda_fp16.h", "cuda_bf16.h", "cuda_fp8.h", "cuda_fp6.h", "cuda_fp4.h"]
-CASES_PER_FILE = 100
+CASES_PER_FILE = 80
 THREADS_PER_BLOCK = 256
+
+PIECE_SUMS = """
+extern "C" __global__ void piece_sums(const unsigned *words, const unsigned *weights, int count, unsigned *sums) {
+  unsigned sum = 0;
+  words += (size_t)blockIdx.x * count;
+  for (int j = threadIdx.x; j < count; j += blockDim.x) sum += (words[j] ^ words[j] >> 15) * weights[j];
+  for (int step = 16; step; step /= 2) sum += __shfl_xor_sync(~0u, sum, step);
+  if (threadIdx.x % 32 == 0) atomicAdd(sums + blockIdx.x, sum);
+}
+"""
 
 
 class GpuUnavailableError(RuntimeError):
@@ -64,6 +74,7 @@ class Gpu:
         if not shutil.which("nvcc"):
             raise GpuUnavailableError("nvcc is not on the PATH. Install the CUDA toolkit.")
         self.cupy = cupy
+        self._piece_sums, self._weights = cupy.RawKernel(PIECE_SUMS, "piece_sums"), cupy.asarray(WEIGHTS)
         self.architecture = f"sm_{cupy.cuda.Device().compute_capability}"
         self.toolkit = "CUDA " + re.findall(r"V([\d.]+)", subprocess.check_output(["nvcc", "--version"], text=True))[0]
 
@@ -97,3 +108,9 @@ class Gpu:
         arguments = (*map(self.cupy.ascontiguousarray, map(self.cupy.asarray, columns)), *outputs, np.uint64(size))
         self.kernels[case]((-(-size // THREADS_PER_BLOCK),), (THREADS_PER_BLOCK,), arguments)
         return outputs
+
+    def piece_sums(self, bits: Array) -> np.ndarray:
+        """checksums.piece_sums of an array on the device."""
+        sums = self.cupy.zeros(max(1, bits.size // PIECE), np.uint32)
+        self._piece_sums((sums.size,), (1024,), (bits, self._weights, np.int32(bits.nbytes // 4 // sums.size), sums))
+        return np.asarray(sums.get())
