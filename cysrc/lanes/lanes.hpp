@@ -152,7 +152,9 @@ template <int N> DM_INLINE lanes<uint32_t, N> to_high_half(lanes<uint16_t, N> x)
     if constexpr (lanes<uint32_t, N>::split) return join(to_high_half(low(x)), to_high_half(high(x))); else return reg::to_high_half(x.v);
 }
 template <int N> DM_INLINE lanes<uint16_t, N> high_half(lanes<uint32_t, N> x) {
-    if constexpr (x.split) return reg::pick<1, 2>((vec<uint16_t>)low(x).v, (vec<uint16_t>)high(x).v, indices<N>()); else return reg::high_half(x.v);
+    if constexpr (lanes<uint16_t, N>::split) return join(high_half(low(x)), high_half(high(x)));
+    else if constexpr (x.split) return reg::pick<1, 2>((vec<uint16_t>)low(x).v, (vec<uint16_t>)high(x).v, indices<N>());
+    else return reg::high_half(x.v);
 }
 #else
 DM_INLINE u32 to_high_half(u16 x) { return convert<uint32_t>(x) << 16; }
