@@ -83,7 +83,8 @@ cdef inline f32 to_odd_f32(wider_than_f32 x) noexcept nogil:
     elif wider_than_f32 is u32:
         return magnitude(to_f32(select(x < 0x1000000, x, (x | (x & 0xff) + 0xff) >> 8 << 8)))
     elif wider_than_f32 is i64:
-        return double_to_odd(to_f64(select(as_u64(x) + (1ULL << 53) < 1ULL << 54, x, (x | (x & 0x7ff) + 0x7ff) & ~0x7ff)))
+        x = select(as_u64(x) + (1ULL << 53) < 1ULL << 54, x, (x | (x & 0x7ff) + 0x7ff) & ~0x7ff)
+        return double_to_odd(to_f64(x))
     else:
         return double_to_odd(magnitude(to_f64(select(x < 1ULL << 53, x, (x | (x & 0x7ff) + 0x7ff) >> 11 << 11))))
 

@@ -6,11 +6,11 @@
 # until every input rounded correctly. tests/test_half.py checks that on all of them.
 from lanes cimport *
 from kernels.directed cimport fma_to_odd, step_toward_zero
-from kernels.exponential32 cimport SHIFTER_32, add_to_exponent
+from kernels.exponential32 cimport SHIFTER_32, add_to_exponent, scaled_expm1
 from kernels.formats cimport BFLOAT16, HALF, Format, narrow
 from kernels.logarithm32 cimport log_of_parts, log_special, split_normal, split_positive
-from kernels.policy cimport INFINITY, MIN_NORMAL_32, magnitude, nan_f32
-from kernels.sfu cimport is_positive_normal, sfu_cos, sfu_sin
+from kernels.policy cimport INFINITY, MIN_NORMAL_32, flip_sign, magnitude, nan_f32
+from kernels.sfu cimport is_positive_normal, sfu_cos, sfu_sin, sfu_tanh
 from kernels.trig cimport cosine, sine
 
 
@@ -99,3 +99,11 @@ cdef inline u16 bfloat16_sine(f32 x, bint fast_math) noexcept nogil:
 
 cdef inline u16 bfloat16_cosine(f32 x, bint fast_math) noexcept nogil:
     return narrow(sfu_cos(x) if fast_math else cosine(x), BFLOAT16)
+
+
+cdef inline u16 half_tanh(f32 x, bint fast_math, Format format) noexcept nogil:
+    """(e**2x - 1) / (e**2x + 1), which has reached 1 at x = 10."""
+    if fast_math:
+        return narrow(sfu_tanh(x), format)
+    cdef f32 growth = scaled_expm1(2.0 * minimum(10.0, magnitude(x)), f32(1.0))
+    return narrow(flip_sign(growth / (growth + 2.0), x), format)

@@ -38,7 +38,8 @@ cdef inline u32 encode_magnitude(f32 x, mask truncate, mask second, Minifloat on
     cdef f32 size = minimum(magnitude(x), 2.0**17)
     cdef i32 least = select(second, i32(128 - exponent_bias(other) << 23), 128 - exponent_bias(one) << 23)
     cdef i32 binade = maximum(as_i32(bits(size) & INFINITY_32), least)
-    cdef f32 shifter = as_f32(binade + select(second, i32(23 - fraction_bits(other) << 23), 23 - fraction_bits(one) << 23))
+    cdef i32 dropped = select(second, i32(23 - fraction_bits(other) << 23), 23 - fraction_bits(one) << 23)
+    cdef f32 shifter = as_f32(binade + dropped)
     cdef f32 shifted = size + shifter
     cdef u32 above = as_u32(binade - least)
     cdef u32 code = select(second, above >> 23 - fraction_bits(other), above >> 23 - fraction_bits(one))

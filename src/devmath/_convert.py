@@ -1,7 +1,7 @@
 """devmath.convert: finds the CUDA functions that take one type to another, and chains them into one plan."""
 
 import importlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import count
 from typing import Any, Literal, NamedTuple
@@ -86,7 +86,7 @@ def convert(
     [        -1 2147483647]
     """
     array = np.asanyarray(x)
-    target, run = _converter(array.dtype, dtype, rounding, saturate)
+    target, run = _converter(array.dtype, dtype, rounding, saturate)  # type: ignore[arg-type]
     if out is not None and (not isinstance(out, np.ndarray) or out.dtype != target):
         raise TypeError(f"convert returns {target}, and out is {getattr(out, 'dtype', type(out).__name__)}")
     return run(array, out=out)
@@ -94,7 +94,7 @@ def convert(
 
 @cache
 def _converter(
-    source: np.dtype, dtype: DTypeLike, rounding: str, saturate: bool | None
+    source: np.dtype, dtype: Any, rounding: str, saturate: bool | None
 ) -> tuple[np.dtype, Callable[..., Any]]:
     target = _dtype(dtype)
     source_kind, target_kind = _kind(source), _kind(target)
@@ -114,11 +114,8 @@ def _converter(
     if source_kind == target_kind or (source_kind in INTEGERS and target_kind in INTEGERS):
         return target, lambda array, out: _cast(array, target, out)
 
-    routes = {
-        mode: route
-        for mode in ROUNDINGS
-        if (route := _route(source_kind, target_kind, mode, saturate is None or saturate))
-    }
+    saturating = saturations[0] if saturate is None else bool(saturate)
+    routes = {mode: route for mode in ROUNDINGS if (route := _route(source_kind, target_kind, mode, saturating))}
     if not routes:
         raise TypeError(f"CUDA has no {conversion}")
     if rounding not in routes:
@@ -136,22 +133,19 @@ def _kind(dtype: np.dtype) -> str:
     """The catalogue's kind, or for a minifloat, its name."""
     if dtype.name in MINIFLOATS:
         return dtype.name
-    kind = kind_of(dtype)
-    if (
-        kind is None
-        or kind not in ("bool", *INTEGERS, *FLOATS)
-        or dtype.type is not dtype_of(kind).type
-        and dtype.kind not in "iu"
-    ):
+    kind = kind_of(dtype) or ""
+    # The other types of ml_dtypes have the kind that they widen to.
+    if kind not in ("bool", *INTEGERS, *FLOATS) or dtype_of(kind).itemsize != dtype.itemsize:
         raise TypeError(f"convert knows only the types that CUDA has, and got {dtype}")
     return kind
 
 
-def _choice(options: Any) -> str:
+def _choice(options: Iterable[str]) -> str:
     return " or ".join(map(repr, options))
 
 
-def _saturations(source: str, target: str) -> Sequence[bool]:
+def _saturations(source: str, target: str) -> list[bool]:
+    """The values of `saturate` that the conversion has, with its default first."""
     if target in MINIFLOATS:
         return [True, False] if MINIFLOATS[target].family in ("fp8", "e8m0") else [True]
     return [target in INTEGERS and source not in INTEGERS]
@@ -171,6 +165,7 @@ def _call(name: str, *enums: int) -> Route:
 
 
 def _then(exact: Route, rest: Route) -> Route:
+    """No route, if there is none for the rest of the way."""
     return exact + rest if rest else []
 
 
@@ -208,7 +203,7 @@ def _route_to_minifloat(source: str, target: Minifloat, mode: str, saturate: boo
     elif family == "e8m0" and source == "f16":
         widen, source = _call("__half2float"), "f32"
     if interpretation is None:
-        enums = (saturate, ROUND_MODES[mode])
+        enums: tuple[int, int] = (saturate, ROUND_MODES[mode])
     else:
         enums = (saturate, interpretation) if family == "fp8" else (interpretation, ROUND_MODES[mode])
     raw = "raw" if source in ("f16", "bf16") else ""
@@ -217,7 +212,7 @@ def _route_to_minifloat(source: str, target: Minifloat, mode: str, saturate: boo
 
 def _plan(source: np.dtype, target: np.dtype, route: Route) -> Plan:
     plan = Plan("convert", [source], [target])
-    free_slots: Iterator[int] = count(2)
+    free_slots = count(2)
     value = 0
     for step in route:
         slots = [value]

@@ -7,12 +7,12 @@ from ._schema import Function, Group
 
 # CUDA's name, the operator, the kernels' relation, and the order of its operands.
 RELATIONS = [
-    ("eq", "==", "EQUAL", "ab"),
-    ("ne", "!=", "UNEQUAL", "ab"),
-    ("lt", "<", "LESS", "ab"),
-    ("le", "<=", "LESS_OR_EQUAL", "ab"),
-    ("gt", ">", "LESS", "ba"),
-    ("ge", ">=", "LESS_OR_EQUAL", "ba"),
+    ("eq", "==", "EQUAL", "a", "b"),
+    ("ne", "!=", "UNEQUAL", "a", "b"),
+    ("lt", "<", "LESS", "a", "b"),
+    ("le", "<=", "LESS_OR_EQUAL", "a", "b"),
+    ("gt", ">", "LESS", "b", "a"),
+    ("ge", ">=", "LESS_OR_EQUAL", "b", "a"),
 ]
 
 
@@ -39,7 +39,7 @@ def classification(f: HalfFormat) -> Iterator[Function]:
 def comparisons(f: HalfFormat) -> Iterator[Function]:
     singles, pairs = f"{f.kind} {f.kind}", f"{f.pair} {f.pair}"
     for unordered in False, True:
-        for stem, operator, relation, (first, second) in RELATIONS:
+        for stem, operator, relation, first, second in RELATIONS:
             name = stem + "u" * unordered
             claim = f"a {operator} b{', or either is NaN' if unordered else ', and neither is NaN'}"
             test, paired_test = (
