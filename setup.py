@@ -39,7 +39,7 @@ def tuning_flags() -> list[str]:
     compiler = shlex.split(os.environ.get("CXX") or sysconfig.get_config_var("CXX"))
     if platform.machine() != "x86_64" or "clang" in subprocess.check_output([*compiler, "--version"], text=True):
         return []
-    return ["-mtune-ctrl=^inter_unit_moves_to_vec", "-fno-tree-ter"]
+    return ["-mtune-ctrl=^inter_unit_moves_to_vec", "-fno-tree-ter", "-fschedule-insns", "-fsched-pressure"]
 
 
 def wanted(module: str) -> bool:

@@ -3,7 +3,7 @@ from lanes cimport *
 from kernels.arithmetic cimport divide_f32
 from kernels.policy cimport INFINITY_64, copy_sign, flip_sign, like, magnitude, nan_f32, nan_f64, nan_from, sign_bit
 from kernels.seeds cimport refined_rcp, rsqrt_seed_normal
-from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_normal
+from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_even
 
 cdef extern from *:
     """
@@ -24,9 +24,9 @@ cdef inline real plus_right_angles(real angle, real count) noexcept nogil:
 
 
 cdef inline f32 half_angle_sine(f32 a) noexcept nogil:
-    """sqrt((1 - a) / 2) for a <= 1, by a Newton step. Its arc sine is acos(a) / 2."""
+    """sqrt((1 - a) / 2) for 1/2 < a <= 1, by a Newton step. Its arc sine is acos(a) / 2."""
     cdef f32 z = fma(a, -0.5, 0.5)
-    cdef f32 seed = sfu_rsqrt_normal(z)
+    cdef f32 seed = sfu_rsqrt_even(z)
     cdef f32 root = z * seed
     return fma(fma(root, seed * -0.5, 0.5), root, root)
 

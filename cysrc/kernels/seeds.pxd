@@ -6,7 +6,7 @@ from lanes cimport *
 from kernels.policy cimport (
     FRACTION_32, INFINITY, MIN_NORMAL_64, copy_sign, high_word, magnitude, nan_f64, nan_from,
 )
-from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_normal
+from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_even, with_exact_powers
 
 
 cdef inline f64 from_high_word(u32 high) noexcept nogil:
@@ -27,7 +27,8 @@ cdef inline f64 rcp_seed_normal(f64 x) noexcept nogil:
 cdef inline f64 rsqrt_seed_normal(f64 x) noexcept nogil:
     """For positive normal x, which is m * 4**k with 1/2 <= m < 2."""
     cdef u32 high = high_word(x)
-    cdef f32 inverse = sfu_rsqrt_normal(as_f32(high << 3 & 0xffffff | 0x3f000000))
+    cdef f32 m = as_f32(high << 3 & 0xffffff | 0x3f000000)
+    cdef f32 inverse = with_exact_powers(m, sfu_rsqrt_even(m))
     return from_high_word((bits(inverse) >> 3) + (0x57f00000 - (high >> 21 << 20)))
 
 

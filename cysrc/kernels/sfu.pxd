@@ -20,29 +20,36 @@ cdef extern from *:
     const float *TANH_SCALE
 
 
-cdef inline i32 truncated_square(u32 x) noexcept nogil:
-    """x * x / 2**19 for a 17-bit x, from a squarer that drops the partial products below 2**19.
+# A position holds a 17-bit offset x in its low bits, and the table's row above it.
+cdef inline u16 truncated_square(u16 y) noexcept nogil:
+    """x * x / 2**19 from y = x >> 1, as a squarer gives it that drops the partial products below 2**19.
 
     That is (x >> 9)**2 / 2, plus x >> (18 - j) for each set bit j from 2 to 8. The high half of
     a 16-bit product gives two such terms at once: all that they drop sums to less than one.
     """
-    cdef u16 y = to_u16(x >> 1)
     cdef u16 top = y & 0xfe00
-    return to_i32(
+    return (
         multiply_high(top, (y & 0xffc0) - (top >> 1)) + multiply_high(y & 0xf800, y & 0x30)
         + (multiply_high(y & 0xe000, y & 0xc) + multiply_high(y, y & 0x2))
     )
 
 
-cdef inline i32 interpolate_finely(i32 base, i32 slopes, Layout layout, u32 x, i32 &rest) noexcept nogil:
-    """A row's quadratic at x, shifted right by layout.shift. The bits shifted out are the lowest of `rest`."""
-    rest = (slopes >> 16) * (as_i32(x) - 0x10000) + layout.bias + dot_pairs(slopes, truncated_square(x))
-    return base + as_i32(x) * layout.slope + (rest >> layout.shift)
+cdef inline i32 bracket(i32 slopes, Layout layout, u32 position) noexcept nogil:
+    """The part of the quadratic that sfu_tables puts in brackets."""
+    cdef i32 linear = (slopes >> 16) * (as_i32(position & 0x1ffff) - layout.centre) + layout.bias
+    return linear + dot_pairs(slopes, to_i32(truncated_square(to_u16(position >> 1))))
 
 
-cdef inline u32 interpolate(i32 base, i32 slopes, Layout layout, u32 x) noexcept nogil:
-    cdef i32 rest
-    return as_u32(interpolate_finely(base, slopes, layout, x, rest))
+cdef inline i32 interpolate(i32 base, Layout layout, u32 position, i32 rest) noexcept nogil:
+    """The quadratic whose bracket is `rest`, shifted right. The bits shifted out are the lowest of `rest`."""
+    return base + as_i32(position & 0x1ffff) * (layout.slope >> layout.shift) + (rest >> layout.shift)
+
+
+cdef inline u32 falling(i32 base, i32 slopes, u32 half_position, i32 half_bias) noexcept nogil:
+    """rcp's and rsqrt's result, but for a constant. With x even, one pair of products gives half the bracket."""
+    cdef u16 y = to_u16(half_position)
+    cdef i32 half_bracket = dot_pairs(slopes, as_i32(join_halves(truncated_square(y), y ^ 0x8000))) + half_bias
+    return as_u32(base + (half_bracket >> 9) >> 6) - half_position
 
 
 cdef inline mask is_positive_normal(f32 x) noexcept nogil:
@@ -51,9 +58,8 @@ cdef inline mask is_positive_normal(f32 x) noexcept nogil:
 
 cdef inline f32 sfu_rcp_normal(f32 x) noexcept nogil:
     """For 2**-126 <= |x| <= 2**126."""
-    cdef u32 row = bits(x) >> 16
-    cdef u32 value = interpolate(lookup(RCP_BASE, row), lookup(RCP_SLOPES, row), RCP_LAYOUT, bits(x) << 1 & 0x1fffe)
-    return as_f32((value >> 6) + (0x7e000000 - (bits(x) & ~FRACTION_32)))
+    cdef i32 base = lookup_by_high_half(RCP_BASE, bits(x)), slopes = lookup_by_high_half(RCP_SLOPES, bits(x))
+    return as_f32(falling(base, slopes, bits(x), i32(RCP_LAYOUT.bias >> 1)) + 0x7e000000)
 
 
 cdef inline f32 sfu_rcp_special(f32 x) noexcept nogil:
@@ -77,14 +83,27 @@ cdef inline f32 root_special(f32 x, f32 result, f32 at_zero, f32 at_infinity) no
     return select(magnitude(x) < MIN_NORMAL_32, at_zero, result)
 
 
+cdef inline f32 rsqrt_from_table(f32 x, bint even) noexcept nogil:
+    cdef u32 half = bits(x) >> 1
+    cdef i32 base = lookup_by_high_half(RSQRT_BASE, half), slopes = lookup_by_high_half(RSQRT_SLOPES, half)
+    cdef i32 bias = i32(RSQRT_LAYOUT.bias)
+    if not even:
+        bias = select(bits(x) & 1 != 0, (slopes >> 16) + (RSQRT_LAYOUT.slope + RSQRT_LAYOUT.bias), bias)
+    return as_f32(falling(base, slopes, half, bias >> 1) + 0x5e800000)
+
+
+cdef inline f32 sfu_rsqrt_even(f32 x) noexcept nogil:
+    """For positive normal x whose last bit is zero. At a power of four, it is a unit too low."""
+    return rsqrt_from_table(x, True)
+
+
+cdef inline f32 with_exact_powers(f32 x, f32 inverse_root) noexcept nogil:
+    return select(bits(x) << 8 == SIGN_32, as_f32(bits(inverse_root) + 1), inverse_root)
+
+
 cdef inline f32 sfu_rsqrt_normal(f32 x) noexcept nogil:
-    """For positive normal x. The tables span two binades, from an even power of two."""
-    cdef u32 rebased = bits(x) + 0x00800000
-    cdef u32 row = rebased >> 17
-    cdef u32 value = interpolate(lookup(RSQRT_BASE, row), lookup(RSQRT_SLOPES, row), RSQRT_LAYOUT, bits(x) & 0x1ffff)
-    # A power of four has an exact root, which the table misses by a unit.
-    value = select(rebased & 0xffffff == 0, 0x1000000, value >> 6)
-    return as_f32(value + (0x5e800000 - (rebased >> 24 << 23)))
+    """For positive normal x."""
+    return with_exact_powers(x, rsqrt_from_table(x, False))
 
 
 cdef inline f32 sfu_rsqrt(f32 x) noexcept nogil:
@@ -96,10 +115,9 @@ cdef inline f32 sfu_rsqrt(f32 x) noexcept nogil:
 
 cdef inline f32 sfu_sqrt_normal(f32 x) noexcept nogil:
     """For positive normal x."""
-    cdef u32 rebased = bits(x) + 0x00800000
-    cdef u32 row = rebased >> 17
-    cdef u32 value = interpolate(lookup(SQRT_BASE, row), lookup(SQRT_SLOPES, row), SQRT_LAYOUT, bits(x) & 0x1ffff)
-    return as_f32((value >> 7) + (rebased >> 24 << 23) + 0x1f000000)
+    cdef i32 rest = bracket(lookup_by_high_half(SQRT_SLOPES, bits(x) >> 1), SQRT_LAYOUT, bits(x))
+    cdef i32 value = interpolate(lookup_by_high_half(SQRT_BASE, bits(x) >> 1), SQRT_LAYOUT, bits(x), rest)
+    return as_f32((as_u32(value) >> 7) + (bits(x) + 0x3e800000 >> 24 << 23))
 
 
 cdef inline f32 sfu_sqrt(f32 x) noexcept nogil:
@@ -109,23 +127,17 @@ cdef inline f32 sfu_sqrt(f32 x) noexcept nogil:
     return result
 
 
-cdef inline f32 ex2_of_parts(u32 whole, u32 fraction) noexcept nogil:
-    cdef u32 row = fraction >> 17
-    cdef u32 value = interpolate(lookup(EX2_BASE, row), lookup(EX2_SLOPES, row), EX2_LAYOUT, fraction & 0x1ffff)
-    return as_f32((value >> 5) + (whole + 0x3f000000))
-
-
 cdef inline f32 sfu_ex2_fixed(u32 fixed) noexcept nogil:
     """2**x, from x in two's complement with 23 fraction bits."""
-    return ex2_of_parts(fixed & ~FRACTION_32, fixed)
+    cdef i32 rest = bracket(lookup_by_high_half(EX2_SLOPES, fixed >> 1), EX2_LAYOUT, fixed)
+    return as_f32(as_u32(lookup_by_high_half(EX2_BASE, fixed >> 1) + (rest >> 10) >> 5) + (fixed + 0x3f000000))
 
 
 cdef inline f32 sfu_ex2_normal(f32 x) noexcept nogil:
     """For -126 <= x <= 128."""
     cdef i32 fixed = to_i32(x * 2.0**23)
-    cdef i32 whole = fixed & ~0x7fffff
     # The unit negates a fraction by inverting it, which takes a unit off all but whole negative numbers.
-    return ex2_of_parts(as_u32(whole), as_u32(maximum(fixed + (fixed >> 31), whole)))
+    return sfu_ex2_fixed(as_u32(maximum(fixed + (fixed >> 31), fixed & ~0x7fffff)))
 
 
 cdef inline f32 sfu_ex2_special(f32 x, f32 result) noexcept nogil:
@@ -146,12 +158,10 @@ cdef inline f32 truncate_finely(i32 value, i32 rest, float scale) noexcept nogil
 
 cdef inline f32 sfu_lg2_normal(f32 x) noexcept nogil:
     """For positive normal x. The exponent and a 36-bit fraction are summed, and inverted if negative."""
-    cdef u32 row = bits(x) >> 17
-    cdef i32 rest, exponent = as_i32(x) - 0x3f800000 >> 23
+    cdef i32 exponent = as_i32(x) - 0x3f800000 >> 23
     cdef i32 negative = exponent >> 31
-    cdef i32 value = interpolate_finely(
-        lookup(LG2_BASE, row), lookup(LG2_SLOPES, row), LG2_LAYOUT, bits(x) & 0x1ffff, rest
-    )
+    cdef i32 rest = bracket(lookup_by_high_half(LG2_SLOPES, bits(x) >> 1), LG2_LAYOUT, bits(x))
+    cdef i32 value = interpolate(lookup_by_high_half(LG2_BASE, bits(x) >> 1), LG2_LAYOUT, bits(x), rest)
     cdef f32 fraction = truncate_finely(value ^ negative & 0xfffffff, (rest ^ negative) & 0x3fc, 1.0)
     cdef f32 total = add_product_toward_zero(to_f32(exponent ^ negative), fraction, f32(2.0**-28))
     return select(x == 1.0, 0.0, flip_sign(total, as_f32(negative)))
@@ -172,11 +182,8 @@ cdef inline u32 phase_of(f32 x) noexcept nogil:
 
 cdef inline f32 sine_of_phase(u32 phase) noexcept nogil:
     cdef u32 angle = phase ^ as_u32(as_i32(phase << 8) >> 31)  # every other quarter runs backward
-    cdef u32 row = angle >> 17
-    cdef i32 rest
-    cdef i32 value = interpolate_finely(
-        lookup(SIN_BASE, row), lookup(SIN_SLOPES, row), SIN_LAYOUT, angle & 0x1ffff, rest
-    )
+    cdef i32 rest = bracket(lookup_by_high_half(SIN_SLOPES, angle >> 1), SIN_LAYOUT, angle)
+    cdef i32 value = interpolate(lookup_by_high_half(SIN_BASE, angle >> 1), SIN_LAYOUT, angle, rest)
     return flip_sign(truncate_finely(value, rest & 0x3ff, 2.0**-27), as_f32(phase << 7))
 
 
@@ -193,7 +200,7 @@ cdef inline f32 sfu_tanh(f32 x) noexcept nogil:
     cdef u32 binade = (bits(x) >> 23) - 119
     cdef u32 spread = (bits(x) & FRACTION_32) << lookup(TANH_ROW_BITS, binade)
     cdef u32 row = lookup(TANH_FIRST_ROW, binade) + (spread >> 23)
-    cdef u32 value = interpolate(lookup(TANH_BASE, row), lookup(TANH_SLOPES, row), TANH_LAYOUT, spread >> 6 & 0x1ffff)
-    # The conversion rounds toward zero in any mode that the half forms use.
-    cdef f32 result = select(magnitude(x) < 8.0, to_f32_toward_zero(as_i32(value)) * lookup(TANH_SCALE, binade), 1.0)
+    cdef i32 rest = bracket(lookup(TANH_SLOPES, row), TANH_LAYOUT, spread >> 6)
+    cdef i32 value = interpolate(lookup(TANH_BASE, row), TANH_LAYOUT, spread >> 6, rest)
+    cdef f32 result = select(magnitude(x) < 8.0, to_f32_toward_zero(value) * lookup(TANH_SCALE, binade), 1.0)
     return canonical(select(magnitude(x) >= 2.0**-8, as_f32(bits(result) | bits(x) & SIGN_32), x))

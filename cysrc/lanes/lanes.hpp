@@ -161,18 +161,24 @@ DM_INLINE u32 to_high_half(u16 x) { return convert<uint32_t>(x) << 16; }
 DM_INLINE u16 high_half(u32 x) { return convert<uint16_t>(x >> 16); }
 #endif
 
-template <class T, int N, int Count> DM_INLINE lanes<T, Count> lookup(const T (&table)[N], lanes<uint32_t, Count> index) {
+template <int N> DM_INLINE lanes<uint32_t, N> join_halves(lanes<uint16_t, N> lower, lanes<uint16_t, N> upper) {
+    if constexpr (lower.split) return join(join_halves(low(lower), low(upper)), join_halves(high(lower), high(upper)));
+    else if constexpr (!lanes<uint32_t, N>::split) return convert<uint32_t>(upper) << 16 | convert<uint32_t>(lower);
+    else return join(wrap((vec<uint32_t>)reg::zip<0>(lower.v, upper.v, indices<N>())),
+                     wrap((vec<uint32_t>)reg::zip<N / 2>(lower.v, upper.v, indices<N>())));
+}
+
+template <int Shift = 0, class T, int N, int Count> DM_INLINE lanes<T, Count> lookup(const T (&table)[N], lanes<uint32_t, Count> index) {
     static_assert((N & (N - 1)) == 0, "a table's length is a power of two");
     const T *rows = table;
 #if defined(__AVX512F__)
     if constexpr (std::is_integral_v<T> && sizeof(T) == 4 && N >= 64 && N <= 256 && Count == 32) {
-        auto i = convert<uint16_t>(index).v;
-        auto lower = reg::lookup_plane<N, 0>(rows, i), upper = reg::lookup_plane<N, 16>(rows, i);
-        return join(wrap((vec<T>)reg::zip<0>(lower, upper, indices<32>())), wrap((vec<T>)reg::zip<16>(lower, upper, indices<32>())));
+        auto i = Shift ? high_half(index).v : convert<uint16_t>(index).v;
+        return convert<T>(join_halves(wrap(reg::lookup_plane<N, 0>(rows, i)), wrap(reg::lookup_plane<N, 16>(rows, i))));
     }
 #endif
-    if constexpr (Count > 32) return join(lookup(table, low(index)), lookup(table, high(index)));
-    else return each(DM_EACH(reg::lookup<N>(rows, i), auto i), convert<std::make_unsigned_t<signed_of<sizeof(T)>>>(index));
+    if constexpr (Count > 32) return join(lookup<Shift>(table, low(index)), lookup<Shift>(table, high(index)));
+    else return each(DM_EACH(reg::lookup<N>(rows, i), auto i), convert<std::make_unsigned_t<signed_of<sizeof(T)>>>(index >> Shift));
 }
 
 template <class T, int N> DM_INLINE void load(lanes<T, N> &x, const char *array, size_t i) {

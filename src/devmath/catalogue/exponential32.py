@@ -8,7 +8,7 @@ LOG_SPECIALS = "-inf at zero, and NaN below."
 
 GROUP = Group(
     sources=["approximate", "exponential32", "logarithm32", "power32", "hyperbolic32"],
-    interleave=2,
+    interleave=4,
     functions=[
         library("expf", "f32->f32", "e**a.", "-20:20", 0.25),
         library("exp2f", "f32->f32", "2**a.", "-20:20", 0.2, kernel="approx_ex2(a, ftz)"),
