@@ -50,8 +50,9 @@ cdef inline real add_square(real squares, real x, real largest, bint ftz) noexce
         return fma(scaled, scaled, squares)
 
 
-cdef inline real length_from(real other_squares, real largest, bint reciprocal, bint ftz, bint fast_math) noexcept nogil:
-    cdef real squares = add_square(other_squares, largest, largest, False)
+cdef inline real length_from(real others, real largest, bint reciprocal, bint ftz, bint fast_math) noexcept nogil:
+    """`others` is the sum of the other scaled squares."""
+    cdef real squares = add_square(others, largest, largest, False)
     if real is f32:
         if reciprocal:
             return multiply_f32(sfu_rsqrt_normal(squares), scale_for(largest), ftz)

@@ -24,10 +24,10 @@ def roots() -> Iterator[Function]:
 
 def lengths() -> Iterator[Function]:
     stems = {"hypot": "ab", "norm3d": "abc", "norm4d": "abcd"}
-    for (kind, suffix), (stem, operands), reciprocal in product((("f32", "f"), ("f64", "")), stems.items(), (False, True)):
+    for kind, (stem, operands), reciprocal in product(("f32", "f64"), stems.items(), (False, True)):
         components = [*operands, f"{kind}(0.0)"] if stem == "norm3d" else operands
         modes = "False, False" if kind == "f64" else "ftz, False" if reciprocal else "ftz, fast_math"
-        name = f"{'r' * reciprocal}{stem}{suffix}"
+        name = f"{'r' * reciprocal}{stem}{'f' * (kind == 'f32')}"
         general = f"length_{len(components)}d({', '.join(components)}, {reciprocal}, {modes})"
         yield library(
             name,
