@@ -58,9 +58,9 @@ cdef class Plan:
         step.size, step.low, step.span = size, low % 2**64, high - low
         self.refusals[self.steps.size() - 1] = refuse
 
-    def add_constant(self, int slot, int size, uint64_t bits):
-        """No other step may write the slot."""
-        cdef Step *step = self.add(FILL, [slot], -1)
+    def add_constant(self, int slot, int size, uint64_t bits, bint once=True):
+        """With `once`, no other step may write the slot."""
+        cdef Step *step = self.add(FILL if once else REFILL, [slot], -1)
         step.size, step.low = size, bits
 
     @property

@@ -18,7 +18,7 @@ cdef extern from "fpstate.hpp" namespace "dm" nogil:
 
 cdef enum:
     MAX_OPERANDS = 32
-    MAX_SLOTS = 192
+    MAX_SLOTS = 112  # the most for which the scratch space holds MAX_LANES elements of each
     MAX_LOOP_ARRAYS = 6
     MAX_LANES = 64
     MAX_BLOCK = 1024
@@ -31,7 +31,8 @@ ctypedef void (*Loop)(char **arrays, size_t length, bint ftz, bint fast_math) no
 cdef enum Action:
     RUN    # call `loop`
     CHECK  # fail unless every value of the slot, minus `low`, is at most `span`
-    FILL   # set the slot to `low`
+    FILL   # set the slot to `low`, in the first block
+    REFILL  # the same in every block
 
 cdef struct Step:
     Action action
@@ -142,7 +143,7 @@ cdef inline bint run_steps(Job *job, char **slots, npy_intp count, bint first) n
             step.loop(arrays, count * step.per_item, step.ftz, step.fast_math)
             if step.rounding != NEAREST:
                 set_rounding(NEAREST)
-        elif step.action == FILL:
+        elif step.action != CHECK:
             copy(arrays[0], step.size, <const char *>&step.low, 0, count, step.size)
         elif (find_outside(<uint32_t>step.low, <uint32_t>step.span, arrays[0], count, &value) if step.size == 4
               else find_outside(step.low, step.span, arrays[0], count, &value)):
