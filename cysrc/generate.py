@@ -1,22 +1,21 @@
-"""Expands the templates: the lane declarations, the special function unit's tables, and each group's loops."""
+"""Expands the templates: the lane declarations, the special function unit's tables, the loops and the stubs."""
 
-import importlib.util
+import importlib
 import sys
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from Cython import Tempita
 
 SOURCES = Path(__file__).parent
+PACKAGE = SOURCES.parent / "src/devmath"
 
 
-def load_catalogue() -> Any:
-    """Imports devmath.catalogue without devmath, which is not built yet."""
-    spec = importlib.util.spec_from_file_location("catalogue", SOURCES.parent / "src/devmath/catalogue/__init__.py")
-    assert spec and spec.loader
-    sys.modules["catalogue"] = catalogue = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(catalogue)
-    return catalogue
+def load(module: str) -> Any:
+    """Imports a module of devmath without running the package's __init__, which needs the driver."""
+    sys.modules.setdefault("devmath", ModuleType("devmath")).__path__ = [str(PACKAGE)]
+    return importlib.import_module(f"devmath.{module}")
 
 
 def write(path: Path, text: str) -> None:
@@ -34,10 +33,13 @@ def expand(template: str, target: Path, **names: Any) -> None:
 
 def generate(folder: Path) -> dict[str, Any]:
     """Writes the generated sources into `folder`, and returns the catalogue's groups."""
-    groups: dict[str, Any] = load_catalogue().groups()
+    groups: dict[str, Any] = load("catalogue").groups()
     expand("lanes/lanes.pxd.tp", folder / "lanes.pxd")
     expand("lanes/packed.pxd.tp", folder / "packed.pxd")
     expand("kernels/sfu_tables.pxd.tp", folder / "sfu_tables.pxd", path=SOURCES / "kernels/sfu_tables.tsv")
     for name, group in groups.items():
         expand("loops.pyx.tp", folder / f"{name}.pyx", group=group)
+    spellings, describe = load("_spellings"), load("_docstrings").describe
+    for module in "__init__", "ftz", "fast_math", "ptx":
+        expand("stubs.pyi.tp", PACKAGE / f"{module}.pyi", module=module, spellings=spellings, describe=describe)
     return groups

@@ -8,7 +8,7 @@ from support import run_python
 
 import devmath as dm
 from devmath import catalogue
-from devmath._names import rows_by_name
+from devmath._spellings import rows_by_name
 
 NAMESPACES = [dm, dm.ftz, dm.fast_math]
 

@@ -4,10 +4,8 @@ Functions go by their CUDA names (`asinf`, `__float2int_rd`) and their libdevice
 `devmath.ftz` and `devmath.fast_math` hold the same names as `-ftz=true` and `--use_fast_math` compile them.
 """
 
-from ._isa import instruction_set as instruction_set
+from . import _threads  # noqa: F401  (it applies the environment's limit)
 from ._names import Namespace
-from ._threads import get_num_threads as get_num_threads
-from ._threads import set_num_threads as set_num_threads
 
 __version__ = "0.1.0"
 

@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._kinds import dtype_of, kind_of, title
-
-PAIR_NAMES = {"half2": "f16x2", "bfloat162": "bf16x2", "float2": "f32x2"}
+from ._operands import to_kind
 
 
 def as_half2(array: ArrayLike) -> np.ndarray:
@@ -25,8 +24,6 @@ def as_float2(array: ArrayLike) -> np.ndarray:
 
 def _as_pair(given: ArrayLike, pair: str) -> np.ndarray:
     """Copies only what cannot be viewed: other real types, swapped bytes, and lanes that are not adjacent."""
-    from ._operands import to_kind
-
     array, dtype, lane = np.asarray(given), dtype_of(pair), pair[:-2]
     if kind_of(array.dtype) == pair:
         return array

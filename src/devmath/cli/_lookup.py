@@ -2,7 +2,7 @@
 
 import difflib
 
-from .._names import rows_by_name
+from .._spellings import rows_by_name
 from ..catalogue import Mode
 
 

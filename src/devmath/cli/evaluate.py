@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from .._kinds import FLOATS, INTEGERS, PAIRS, bit_width, dtype_of, kind_of, title
-from .._names import rows_by_name, ufunc_for
+from .._names import ufunc_for
+from .._spellings import rows_by_name
 from .._operands import to_double, to_kind
 from .._overloads import choose
 from ._lookup import UsageError, find

@@ -9,7 +9,7 @@ from functools import cache
 from tqdm import tqdm
 
 from .. import _isa
-from .._names import rows_by_name
+from .._spellings import rows_by_name
 from .._threads import get_num_threads, set_num_threads
 from ..verification import checksums, comparison
 from ..verification.checksums import Case
