@@ -16,6 +16,9 @@ cdef extern from "fpstate.hpp" namespace "dm" nogil:
     void set_rounding(int mode)
     int isa_level()
 
+cdef extern from * nogil:
+    void prefetch "__builtin_prefetch"(const void *address)
+
 cdef enum:
     MAX_OPERANDS = 32
     MAX_SLOTS = 112  # the most for which the scratch space holds MAX_LANES elements of each
@@ -25,6 +28,8 @@ cdef enum:
     SCRATCH_BYTES = 64 * 1024
     CACHE_LINE = 64
     WIDEST_ITEM = 8
+    LONG_PROGRAM = 5  # steps
+    LONG_JOB = 64 * 1024  # elements
 
 ctypedef void (*Loop)(char **arrays, size_t length, bint ftz, bint fast_math) noexcept nogil
 
@@ -125,14 +130,29 @@ cdef inline bint find_outside(Item low, Item span, const char *array, npy_intp c
     return outside != 0
 
 
+cdef inline void prefetch_items(const Job *job, char **slots, npy_intp begin, npy_intp end) noexcept nogil:
+    cdef npy_intp offset
+    cdef int k
+    for k in range(job.program.operands):
+        if job.strides[k] == job.program.sizes[k]:
+            for offset in range(begin * job.strides[k], end * job.strides[k], CACHE_LINE):
+                prefetch(slots[k] + offset)
+
+
 cdef inline bint run_steps(Job *job, char **slots, npy_intp count, bint first) noexcept nogil:
     """Returns whether every value was accepted. What does not vary is computed in the first block alone."""
     cdef char *arrays[MAX_LOOP_ARRAYS]
     cdef const Step *step
     cdef uint64_t value = 0
+    cdef npy_intp share = 0
     cdef int number, k
+    # Memory would idle while a long program works in cache, so each step asks for a share of the next block.
+    if job.program.step_count >= LONG_PROGRAM and job.length >= LONG_JOB:
+        share = (count // job.program.step_count | 15) + 1
     for number in range(job.program.step_count):
         step = &job.program.steps[number]
+        if share:
+            prefetch_items(job, slots, count + number * share, count + min((number + 1) * share, count))
         if not first and (step.action == FILL or step.only_operand >= 0 and job.strides[step.only_operand] == 0):
             continue
         for k in range(step.slot_count):
