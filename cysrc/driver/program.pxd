@@ -135,8 +135,10 @@ cdef inline void prefetch_items(const Job *job, char **slots, npy_intp begin, np
     cdef int k
     for k in range(job.program.operands):
         if job.strides[k] == job.program.sizes[k]:
-            for offset in range(begin * job.strides[k], end * job.strides[k], CACHE_LINE):
+            offset = begin * job.strides[k]
+            while offset < end * job.strides[k]:
                 prefetch(slots[k] + offset)
+                offset += CACHE_LINE
 
 
 cdef inline bint run_steps(Job *job, char **slots, npy_intp count, bint first) noexcept nogil:
