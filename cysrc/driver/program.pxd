@@ -17,7 +17,11 @@ cdef extern from "fpstate.hpp" namespace "dm" nogil:
     int isa_level()
 
 cdef extern from * nogil:
-    void prefetch "__builtin_prefetch"(const void *address)
+    """
+    // GCC deletes a function that only prefetches, unless it seems to have an effect.
+    static inline void prefetch(const void *address) { __builtin_prefetch(address); asm volatile(""); }
+    """
+    void prefetch(const void *address)
 
 cdef enum:
     MAX_OPERANDS = 32
