@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 
+import numpy as np
 from ml_dtypes import finfo
 
 MODES = ["rn", "rz", "ru", "rd"]
@@ -18,3 +19,8 @@ def round_to_bits(value, dtype, mode="rn"):
     code = (binade - format_.minexp << format_.nmant) + to_whole(size / Fraction(2) ** (binade - format_.nmant))
     infinity = (1 << format_.nexp) - 1 << format_.nmant
     return min(code, infinity if mode == "rn" or away else infinity - 1) | negative << format_.bits - 1
+
+
+def round_to_float(value, dtype, mode="rn"):
+    """The number with those bits, as a Python float."""
+    return float(np.array(round_to_bits(value, dtype, mode), f"u{np.dtype(dtype).itemsize}").view(dtype))

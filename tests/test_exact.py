@@ -8,6 +8,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from exact_rounding import round_to_float
 
 import devmath
 from devmath import _isa
@@ -24,16 +25,6 @@ def exponent(value):
     return guess - (abs(value) < TWO**guess)
 
 
-def nearest(real, value, zero=0.0):
-    """Rounds a fraction once. An exact zero takes the sign of `zero`."""
-    if value == 0:
-        return math.copysign(0.0, zero)
-    info = np.finfo(real)
-    unit = TWO ** (max(exponent(value), info.minexp) - info.nmant)
-    rounded = round(abs(value) / unit) * unit
-    return (INF if rounded >= TWO**info.maxexp else float(rounded)) * (-1 if value < 0 else 1)
-
-
 @cache
 def numbers(real):
     """Finite and nonzero: the limits, the neighbours of ties, and short and long fractions of every size."""
@@ -44,7 +35,7 @@ def numbers(real):
     for low, high in [(lowest, info.maxexp), (lowest, info.minexp + 3), (-3, 66), (-3, 8)] * 150:
         length = draw.choice([info.nmant, draw.randrange(info.nmant)])
         fraction = 1 + Fraction(draw.getrandbits(length), 2**length)
-        values.append(nearest(real, fraction * TWO ** draw.randrange(low, high)))
+        values.append(round_to_float(fraction * TWO ** draw.randrange(low, high), real))
     return [float(value) * draw.choice([1, -1]) for value in values]
 
 
@@ -55,7 +46,7 @@ def pairs(real):
     cases = [*product(numbers(real)[:12], repeat=2), *zip(numbers(real), reversed(numbers(real)), strict=True)]
     for b in numbers(real):
         halves = draw.getrandbits(draw.randint(1, np.finfo(real).nmant + 8))
-        a = nearest(real, Fraction(b) * halves / 2)
+        a = round_to_float(Fraction(b) * halves / 2, real)
         if 0 < abs(a) < float(np.finfo(real).max):
             cases += [(a, b), (-float(np.nextafter(real(a), real(draw.choice([0, INF])))), b)]
     return [(a, b) for a, b in cases if a]
@@ -115,7 +106,7 @@ def test_scaling_rounds_once(real, stem, integer):
         subnormal, overflowing = info.minexp - draw.randrange(info.nmant + 4), info.maxexp - draw.randrange(2)
         huge = draw.choice([limits.min, limits.max, limits.max // 2 + 1])
         cases += [(a, subnormal - own), (a, draw.choice([overflowing - own, draw.randint(-40, 40), huge]))]
-    expected = [nearest(real, Fraction(a) * TWO ** min(max(b, -2200), 2200)) for a, b in cases]
+    expected = [round_to_float(Fraction(a) * TWO ** min(max(b, -2200), 2200), real) for a, b in cases]
     assert_gives(real, stem, cases, expected, second=integer)
 
 
@@ -125,8 +116,8 @@ def test_remainders(real):
     truncated, balanced, low_bits = [], [], []
     for a, b in cases:
         quotient = Fraction(a) / Fraction(b)
-        truncated.append(nearest(real, (quotient - math.trunc(quotient)) * Fraction(b), a))
-        balanced.append(nearest(real, (quotient - round(quotient)) * Fraction(b), a))
+        truncated.append(round_to_float((quotient - math.trunc(quotient)) * Fraction(b), real) or math.copysign(0, a))
+        balanced.append(round_to_float((quotient - round(quotient)) * Fraction(b), real) or math.copysign(0, a))
         low_bits.append(abs(round(quotient)) % 8 * (-1 if quotient < 0 else 1))
     assert_gives(real, "fmod", cases, truncated)
     assert_gives(real, "remainder", cases, balanced)
@@ -137,15 +128,15 @@ def test_remainders(real):
 def test_arithmetic(real):
     cases = pairs(real)
     exact = [(Fraction(a), Fraction(b)) for a, b in cases]
-    assert_gives(real, "fdivide", cases, [nearest(real, a / b) for a, b in exact])
-    assert_gives(real, "fdim", cases, [nearest(real, max(a - b, 0)) for a, b in exact])
+    assert_gives(real, "fdivide", cases, [round_to_float(a / b, real) for a, b in exact])
+    assert_gives(real, "fdim", cases, [round_to_float(max(a - b, 0), real) for a, b in exact])
     # The addend cancels the rounded product, which leaves its error.
-    triples = [(a, b, c) for a, b in exact if math.isfinite(c := -nearest(real, a * b))]
-    assert_gives(real, "fma", triples, [nearest(real, a * b + Fraction(c)) for a, b, c in triples])
+    triples = [(a, b, c) for a, b in exact if math.isfinite(c := -round_to_float(a * b, real))]
+    assert_gives(real, "fma", triples, [round_to_float(a * b + Fraction(c), real) for a, b, c in triples])
 
     # No root is within 2**-1200 of a tie, so truncating it there does not change how it rounds.
     roots = [Fraction(math.isqrt(int(abs(Fraction(a)) * 4**1200)), 2**1200) for a in numbers(real)]
-    assert_gives(real, "sqrt", [(abs(a),) for a in numbers(real)], [nearest(real, root) for root in roots])
+    assert_gives(real, "sqrt", [(abs(a),) for a in numbers(real)], [round_to_float(root, real) for root in roots])
 
 
 @precisions
