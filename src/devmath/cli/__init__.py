@@ -4,10 +4,10 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from . import evaluate, info, verify
+from . import evaluate, info, plot, verify
 from ._lookup import UsageError
 
-COMMANDS = {"info": info, "eval": evaluate, "verify": verify}
+COMMANDS = {"info": info, "eval": evaluate, "plot": plot, "verify": verify}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
