@@ -15,6 +15,8 @@ cdef class Entry:
     cdef object dispatcher
     cdef int inputs, outputs
     cdef unordered_map[uint64_t, Route] routes
+    cdef uint64_t last_key
+    cdef Route last_route
     cdef list kept
     cdef vector[ClassicLoop] classic_loops
     cdef vector[void *] classic_plans
@@ -50,7 +52,10 @@ cdef class Entry:
                 key |= kind << KIND_BITS * k
             else:
                 output_key |= kind << KIND_BITS * (k - self.inputs)
-        route = self.route_for(key)
+        if key != self.last_key:
+            self.last_route = self.route_for(key)
+            self.last_key = key
+        route = self.last_route
         if given > self.inputs and output_key != route.output_key:
             return None
         results = run_directly(<Plan>route.plan, operands, given, scalars) if route.direct else None

@@ -1,6 +1,7 @@
 # Recognises the common operands without leaving C, and runs simple layouts without NumPy's iterator.
 from cpython.float cimport PyFloat_AS_DOUBLE
 from cpython.long cimport PyLong_AsLongLongAndOverflow
+from cpython.ref cimport Py_DECREF
 
 # What the operands are called in Python. The first stands for anything that needs a closer look.
 KINDS = (None, "int", "long", "float", "bool", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64",
@@ -75,13 +76,19 @@ cdef bint place(Job *job, int k, cnp.ndarray array, cnp.ndarray shaped) noexcept
     return cnp.PyArray_SAMESHAPE(array, shaped) and (array.ndim == 1 or cnp.PyArray_IS_C_CONTIGUOUS(array))
 
 
-cdef new_result(cnp.dtype dtype, cnp.ndarray shaped):
-    cdef Descr *descr = <Descr *>dtype
+cdef Descr *own_descr(cnp.dtype dtype) except NULL:
+    """A new reference. Field names can be assigned, so each result of pairs has its own dtype."""
     if dtype.type_num == cnp.NPY_VOID:
-        descr = PyArray_DescrNew(descr)  # field names can be assigned, so each result has its own
-    else:
-        Py_INCREF(dtype)
-    return PyArray_SimpleNewFromDescr(shaped.ndim, shaped.shape, descr)
+        return PyArray_DescrNew(<Descr *>dtype)
+    Py_INCREF(dtype)
+    return <Descr *>dtype
+
+
+cdef new_scalar(cnp.dtype dtype, Scalar *value):
+    if dtype.type_num == cnp.NPY_VOID:
+        dtype = <cnp.dtype>own_descr(dtype)
+        Py_DECREF(dtype)
+    return PyArray_Scalar(value, <Descr *>dtype, NULL)
 
 
 cdef cnp.ndarray NO_DIMENSIONS = np.empty(())
@@ -93,20 +100,28 @@ cdef run_directly(Plan plan, PyObject **operands, int given, Scalar *scalars):
     cdef cnp.ndarray array, shaped = NO_DIMENSIONS
     cdef int k, inputs = plan.program.inputs, total = plan.program.operands
     job.program = &plan.program
-    for k in range(given):
-        if type(<object>operands[k]) is not cnp.ndarray:
-            job.data[k], job.strides[k] = <char *>&scalars[k], 0
-            continue
-        array = <cnp.ndarray>operands[k]
-        if shaped.ndim == 0:
-            shaped = array
-        if not place(&job, k, array, shaped) or k >= inputs and not cnp.PyArray_ISWRITEABLE(array):
-            return None
+    for k in range(total):
+        job.data[k], job.strides[k] = <char *>&scalars[k], 0
+        if k < given and type(<object>operands[k]) is cnp.ndarray:
+            array = <cnp.ndarray>operands[k]
+            if shaped.ndim == 0:
+                shaped = array
+            if not place(&job, k, array, shaped) or k >= inputs and not cnp.PyArray_ISWRITEABLE(array):
+                return None
     job.length = cnp.PyArray_SIZE(shaped)
+
+    if given < total and shaped.ndim == 0:
+        run_plan(<PyObject *>plan, &job, ANY_ORDER)
+        if total - inputs == 1:
+            return new_scalar(plan.dtypes[inputs], &scalars[inputs])
+        return tuple([new_scalar(plan.dtypes[k], &scalars[k]) for k in range(inputs, total)])
 
     results = []
     for k in range(inputs, total):
-        results.append(<object>operands[k] if k < given else new_result(plan.dtypes[k], shaped))
+        results.append(
+            <object>operands[k] if k < given
+            else PyArray_SimpleNewFromDescr(shaped.ndim, shaped.shape, own_descr(plan.dtypes[k]))
+        )
         if not place(&job, k, results[k - inputs], shaped):
             return None
     if given == total and order_of(&job) != ANY_ORDER:
@@ -117,7 +132,4 @@ cdef run_directly(Plan plan, PyObject **operands, int given, Scalar *scalars):
             run_plan(<PyObject *>plan, &job, ANY_ORDER)
     else:
         run_plan(<PyObject *>plan, &job, ANY_ORDER)
-
-    if given < total and shaped.ndim == 0:
-        results = [PyArray_Scalar(array.data, <Descr *>cnp.PyArray_DESCR(array), <PyObject *>array) for array in results]
     return results[0] if total - inputs == 1 else tuple(results)

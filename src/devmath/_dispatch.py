@@ -1,7 +1,7 @@
 """The uncommon calls of a public ufunc, and its methods. The driver handles the common calls alone."""
 
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import cache, partial, wraps
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,8 @@ class Dispatcher:
 
     def __init__(self, name: str, rows: Sequence[tuple[Function, Mode]], doc: str, isa: str) -> None:
         self.name, self.modes, self.isa = name, dict(rows), isa
-        self.rows = list(self.modes)
+        self.rows = tuple(self.modes)
+        self._choose = cache(partial(choose, name))
         first = self.rows[0]
         native_plans = [
             self._plan(row, row.inputs)
@@ -56,9 +57,9 @@ class Dispatcher:
         return call_plan(self.name, row, tuple(kinds), self.modes[row], self.isa)
 
     def plan_for(self, kinds: Sequence[str]) -> _driver.Plan:
-        return self._plan(choose(self.name, self.rows, kinds), kinds)
+        return self._plan(self._choose(self.rows, tuple(kinds)), kinds)
 
-    def _rows_for(self, dtype: Any, signature: Any) -> list[Function]:
+    def _rows_for(self, dtype: Any, signature: Any) -> tuple[Function, ...]:
         """The rows that `dtype=` or `signature=` leave."""
         if dtype is not None and signature is not None:
             raise TypeError("cannot specify both 'signature' and 'dtype'")
@@ -70,20 +71,20 @@ class Dispatcher:
             None if entry is None else np.dtype(entry.type if isinstance(entry, type(np.dtype)) else entry)
             for entry in (signature.replace("->", "") if isinstance(signature, str) else signature)
         ]
-        rows = [
+        rows = tuple(
             row
             for row in self.rows
             if all(w is None or kind_of(w) == kind for w, kind in zip(wanted, row.inputs + row.outputs, strict=True))
-        ]
+        )
         if not rows:
             returns = " or ".join(dict.fromkeys(", ".join(map(title, row.outputs)) for row in self.rows))
             asked = ", ".join("any" if entry is None else str(entry) for entry in wanted)
             raise TypeError(f"{self.name} has no loop for the types ({asked}): it returns {returns}")
         return rows
 
-    def _prepare(self, inputs: Sequence[Any], rows: Sequence[Function]) -> tuple[Function, np.ufunc, list[np.ndarray]]:
+    def _prepare(self, inputs: Sequence[Any], rows: tuple[Function, ...]) -> tuple[Function, np.ufunc, list[np.ndarray]]:
         operands = [read(value) for value in inputs]
-        row = choose(self.name, rows, [operand.kind for operand in operands])
+        row = self._choose(rows, tuple([operand.kind for operand in operands]))
         for (array, kind), parameter in zip(operands, row.inputs, strict=True):
             if parameter in PAIRS and kind in PYTHON_NUMBERS and array.ndim:
                 got = [title(operand.kind) for operand in operands]
@@ -136,7 +137,7 @@ class Dispatcher:
     def _fold(self, method: str, given: Any, *arguments: Any, dtype: Any, out: Any, **keywords: Any) -> Any:
         """Folds need one type throughout, so the whole array is converted first."""
         operand = read(given)
-        row = choose(self.name, self._rows_for(dtype, None), [operand.kind] * 2)
+        row = self._choose(self._rows_for(dtype, None), (operand.kind,) * 2)
         kind = row.outputs[0]
         if set(row.inputs) != {kind}:
             raise TypeError(f"{self.name}.{method} needs a function that returns the type of both its inputs")

@@ -17,6 +17,7 @@ PYTHON_NUMBERS = (*PYTHON_INTEGERS, "float")
 _TITLES = {"bf16": "bfloat16", "f16x2": "half2", "bf16x2": "bfloat162", "f32x2": "float2", "float": "Python float"}
 
 
+@cache
 def bit_width(kind: str) -> int:
     if kind in PAIRS:
         return 2 * bit_width(kind[:-2])
@@ -69,6 +70,7 @@ def kind_of(dtype: np.dtype) -> str | None:
     return None
 
 
+@cache
 def title(kind: str) -> str:
     """What users call the kind."""
     if kind in PYTHON_INTEGERS:

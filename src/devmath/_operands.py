@@ -1,6 +1,7 @@
 """Turns what users pass into arrays, losing nothing on the way."""
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,15 +18,20 @@ class Operand(NamedTuple):
 
 
 def overrides_ufuncs(value: object) -> bool:
-    return getattr(type(value), "__array_ufunc__", np.ndarray.__array_ufunc__) is not np.ndarray.__array_ufunc__
+    return _type_overrides(type(value))
+
+
+@lru_cache
+def _type_overrides(cls: Any) -> bool:
+    return getattr(cls, "__array_ufunc__", np.ndarray.__array_ufunc__) is not np.ndarray.__array_ufunc__
 
 
 def _holds_python_numbers(value: Any) -> bool:
-    while isinstance(value, list | tuple | range):
+    while isinstance(value, (list, tuple, range)):
         if not len(value):
             return True
         value = value[0]
-    return isinstance(value, int | float) and not isinstance(value, np.generic)
+    return isinstance(value, (int, float)) and not isinstance(value, np.generic)
 
 
 def _integer_kind(low: int, high: int) -> str:
@@ -36,13 +42,13 @@ def read(value: Any) -> Operand:
     """Python's numbers, and lists of them, stay objects if no NumPy type holds them exactly."""
     array = np.asanyarray(value)
     kind = kind_of(array.dtype)
-    if not _holds_python_numbers(value):
+    if array is value or not _holds_python_numbers(value):
         return Operand(array, kind or str(array.dtype))
     if array.size == 0 or kind == "bool":
         return Operand(array.astype(np.int64), "int")
     if kind in ("i64", "u64"):
         return Operand(array, _integer_kind(int(array.min()), int(array.max())))
-    if kind == "f64" and not ((array.view(np.uint64) << 1) >= np.float64(2**53).view(np.uint64) << 1).any():
+    if kind == "f64" and np.abs(array).max() < 2**53:  # any integers among them are exact
         return Operand(array, "float")
     if kind == "f64" or array.dtype == object:
         numbers = np.array(value, object)
@@ -88,7 +94,7 @@ def for_parameter(operand: Operand, parameter: str, name: str) -> Operand:
 
 def as_words(pairs: np.ndarray, kind: str) -> np.ndarray:
     """A view, unless the bytes are swapped or padded."""
-    if np.ma.isMaskedArray(pairs) if type(pairs) is not np.ndarray else False:
+    if type(pairs) is not np.ndarray and np.ma.isMaskedArray(pairs):
         raise TypeError(f"a masked array of {title(kind)} has a mask per lane: pass its x and y fields instead")
     return np.asarray(pairs).astype(dtype_of(kind), copy=False).view(f"u{bit_width(kind) // 8}")
 
