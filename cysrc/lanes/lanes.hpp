@@ -5,8 +5,8 @@
 
 namespace dm { namespace {
 
-// DM_INTERLEAVE registers of float32 travel together, to hide the latency of long dependent chains.
-constexpr int LANES = REGISTER_BYTES / 4 * (REGISTER_BYTES == 64 ? DM_INTERLEAVE : 1);
+// Up to DM_INTERLEAVE registers of float32 travel together, to hide the latency of long dependent chains.
+constexpr int LANES = REGISTER_BYTES / 4 * (DM_INTERLEAVE < REGISTER_BYTES / 16 ? DM_INTERLEAVE : REGISTER_BYTES / 16);
 
 template <class T, int N> struct lanes;
 template <class T, int N> struct halves { lanes<T, N / 2> low, high; };

@@ -99,5 +99,5 @@ class Group:
     """The files of cysrc/kernels whose names the kernel expressions use."""
     functions: Sequence[Function]
     interleave: Literal[1, 2, 4] = 1
-    """How many AVX-512 registers a float32 value takes. With more, long chains run faster and compile slower."""
+    """Registers per float32 value (at most 2 with AVX2). With more, long chains run faster and compile slower."""
     public: bool = True
