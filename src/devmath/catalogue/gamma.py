@@ -14,8 +14,8 @@ GROUP = Group(
     interleave=2,
     functions=[
         library("tgammaf", "f32->f32", GAMMA, "0.1:30", 1.5, kernel="tgammaf(a, ftz)"),
-        library("tgamma", "f64->f64", GAMMA, "0.1:30", 4.0, match_rate=0.999998),
+        library("tgamma", "f64->f64", GAMMA, "0.1:30", 4.0),
         library("lgammaf", "f32->f32", LOG_GAMMA, "0.1^100", 1.2, kernel="log_gamma(a)"),
-        library("lgamma", "f64->f64", LOG_GAMMA, "0.1^100", 3.0, kernel="log_gamma(a)", match_rate=0.999999),
+        library("lgamma", "f64->f64", LOG_GAMMA, "0.1^100", 3.0, kernel="log_gamma(a)"),
     ],
 )
