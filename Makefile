@@ -22,6 +22,16 @@ sweep: .venv/built
 bench: .venv/built .venv/with-bench
 	$(BIN)/python -m benchmarks.peer_speed
 
+# The driver's tests, with the driver and the argument conversions under AddressSanitizer and UBSan. Needs GCC.
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitize: .venv/built .venv/with-test .venv/with-build
+	rm -rf build/sanitized && mkdir -p build/sanitized && cp -r src/devmath build/sanitized
+	DEVMATH_BUILD='driver arguments_*' CXXFLAGS='$(SANITIZE)' LDFLAGS='$(SANITIZE)' \
+	    $(BIN)/python setup.py -q build_ext --force -b build/sanitized -t build/sanitized/objects
+	LD_PRELOAD="$$(c++ -print-file-name=libasan.so) $$(c++ -print-file-name=libstdc++.so)" \
+	    ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=build/sanitized \
+	    $(BIN)/python -m pytest -q $(foreach name,invariance arguments pairs ufunc_protocol vector_norms,tests/test_$(name).py)
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q --upgrade 'pip>=25.1'

@@ -24,7 +24,7 @@ else:
     INSTRUCTION_SETS = {"portable": []}
 
 # Without -ffp-contract=off, a * b + c would be fused on some instruction sets and not on others.
-FLAGS = ["-std=c++20", "-g0", "-ffp-contract=off", "-fvisibility=hidden", "-Wno-psabi", "-Wno-unused-function"]
+FLAGS = ["-std=c++20", "-g0", "-ffp-contract=off", "-fwrapv", "-fvisibility=hidden", "-Wno-psabi", "-Wno-unused"]
 DIRECTIVES = {"language_level": 3, "cdivision": True, "cpow": True, "auto_pickle": False, "emit_code_comments": False}
 GENERATED = Path("build/generated")
 HEADERS = [str(header) for header in Path("cysrc/lanes").glob("*.hpp")]

@@ -55,7 +55,7 @@ cdef int inspect(operand, Scalar *scalar) except -1:
     if type(operand) is float:
         scalar.real = PyFloat_AS_DOUBLE(operand)
         return PYTHON_FLOAT
-    if type(operand) is int:
+    if isinstance(operand, int):  # CUDA's enums too
         scalar.integer = PyLong_AsLongLongAndOverflow(operand, &overflow)
         return UNKNOWN if overflow else PYTHON_INT if scalar.integer == <int>scalar.integer else PYTHON_LONG
     if isinstance(operand, cnp.number):

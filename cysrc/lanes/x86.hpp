@@ -65,9 +65,19 @@ DM_CONVERT(int32_t, int16_t, WORDS, DM_X86(cvtepi16_epi32)(raw(x)))
 DM_CONVERT(uint32_t, uint16_t, WORDS, DM_X86(cvtepu16_epi32)(raw(x)))
 #else
 // No instructions for these. The C library's fma is exact in every rounding mode.
-template <class V> __attribute__((noinline, const)) V fma(V a, V b, V c) {
+template <class V> __attribute__((noinline, const)) V fma_by_lane(V a, V b, V c) {
     for (int i = 0; i < length<V>; i++) c[i] = sizeof(a[0]) == 4 ? __builtin_fmaf(a[i], b[i], c[i]) : __builtin_fma(a[i], b[i], c[i]);
     return c;
+}
+DM_INLINE vec<double> fma(vec<double> a, vec<double> b, vec<double> c) { return fma_by_lane(a, b, c); }
+
+// Going through double rounds twice, which shows only if the double lands on a tie or the result is subnormal.
+__attribute__((noinline, const)) vec<float> fma(vec<float> a, vec<float> b, vec<float> c) {
+    auto first_two = [](__m128 x, __m128 y, __m128 z) { return _mm_cvtps_pd(x) * _mm_cvtps_pd(y) + _mm_cvtps_pd(z); };
+    __m128d low = first_two(a, b, c), high = first_two(_mm_movehl_ps(a, a), _mm_movehl_ps(b, b), _mm_movehl_ps(c, c));
+    vec<float> result = _mm_movelh_ps(_mm_cvtpd_ps(low), _mm_cvtpd_ps(high));
+    auto dropped = (vec<uint32_t>)_mm_shuffle_ps((__m128)low, (__m128)high, 0x88) << 3, size = (vec<uint32_t>)result << 1;
+    return _mm_movemask_epi8(raw((dropped == 0x80000000) | (size - 1 < 0x01000000))) ? fma_by_lane(a, b, c) : result;
 }
 
 DM_INLINE vec<float> from_half(vec<uint16_t, 4> half) {

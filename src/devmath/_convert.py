@@ -13,8 +13,8 @@ from . import _isa
 from ._driver import Plan
 from ._enums import cudaRoundMode, fp4_interpretation_t, fp6_interpretation_t, fp8_interpretation_t
 from ._kinds import FLOATS, INTEGERS, bit_width, dtype_of, kind_of
-from ._names import rows_by_name
 from ._plans import add_call, conversions
+from ._spellings import rows_by_name
 from .catalogue import ROUNDINGS, Function
 
 

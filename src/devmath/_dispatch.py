@@ -37,7 +37,9 @@ class Dispatcher:
             for row in self.rows
             if not any(kind == "bf16" or kind in PAIRS for kind in row.inputs + row.outputs)
         ]
-        self.ufunc: np.ufunc = _driver.public_ufunc(name, doc, len(first.inputs), len(first.outputs), self, native_plans)
+        self.ufunc: np.ufunc = _driver.public_ufunc(
+            name, doc, len(first.inputs), len(first.outputs), self, native_plans
+        )
         for method in METHODS:
             setattr(self.ufunc, method, self._deferring(method))
 
@@ -67,10 +69,8 @@ class Dispatcher:
             signature = (None,) * self.ufunc.nin + (dtype,) * self.ufunc.nout
         elif signature is None:
             return self.rows
-        wanted = [
-            None if entry is None else np.dtype(entry.type if isinstance(entry, type(np.dtype)) else entry)
-            for entry in (signature.replace("->", "") if isinstance(signature, str) else signature)
-        ]
+        entries: Sequence[Any] = signature.replace("->", "") if isinstance(signature, str) else signature
+        wanted = [None if entry is None else np.dtype(getattr(entry, "type", entry)) for entry in entries]
         rows = tuple(
             row
             for row in self.rows
@@ -82,7 +82,9 @@ class Dispatcher:
             raise TypeError(f"{self.name} has no loop for the types ({asked}): it returns {returns}")
         return rows
 
-    def _prepare(self, inputs: Sequence[Any], rows: tuple[Function, ...]) -> tuple[Function, np.ufunc, list[np.ndarray]]:
+    def _prepare(
+        self, inputs: Sequence[Any], rows: tuple[Function, ...]
+    ) -> tuple[Function, np.ufunc, list[np.ndarray]]:
         operands = [read(value) for value in inputs]
         row = self._choose(rows, tuple([operand.kind for operand in operands]))
         for (array, kind), parameter in zip(operands, row.inputs, strict=True):
@@ -99,7 +101,9 @@ class Dispatcher:
         if out is None or out is Ellipsis:
             return run(out).view(dtype_of(kind))
         if not isinstance(out, np.ndarray) or kind_of(out.dtype) != kind:
-            raise TypeError(f"{self.name} returns {title(kind)}, and out is {getattr(out, 'dtype', type(out).__name__)}")
+            raise TypeError(
+                f"{self.name} returns {title(kind)}, and out is {getattr(out, 'dtype', type(out).__name__)}"
+            )
         words = as_words(out, kind)
         run(words)
         if out.dtype != dtype_of(kind):

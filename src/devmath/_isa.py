@@ -8,7 +8,7 @@ from . import _driver, catalogue
 
 # Importing a kernel module runs code built for its instruction set, so the processor is asked first.
 AVAILABLE = [isa for isa, level in (("v4", 4), ("v3", 3), ("portable", 2)) if level <= _driver.processor_level()]
-CHOSEN = os.environ.get("DEVMATH_ISA") or AVAILABLE[0]
+CHOSEN: str = os.environ.get("DEVMATH_ISA") or AVAILABLE[0]
 if CHOSEN not in AVAILABLE:
     raise ValueError(f"DEVMATH_ISA is {CHOSEN!r}, but this processor runs only {', '.join(AVAILABLE)}")
 

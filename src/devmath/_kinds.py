@@ -1,17 +1,17 @@
 """Kinds: the short names of types that the catalogue uses ("f32", "bf16x2"), and their dtypes."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from . import _driver
 
-INTEGERS = ("i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64")
-FLOATS = ("f16", "bf16", "f32", "f64")
+INTEGERS: tuple[str, ...] = ("i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64")
+FLOATS: tuple[str, ...] = ("f16", "bf16", "f32", "f64")
 PAIRS = ("f16x2", "bf16x2", "f32x2")
 
 # Python's numbers, named after the C literals that would hold them. They adapt to the arrays beside them.
-PYTHON_INTEGERS = ("int", "long", "ulong")
+PYTHON_INTEGERS: tuple[str, ...] = ("int", "long", "ulong")
 PYTHON_NUMBERS = (*PYTHON_INTEGERS, "float")
 
 _TITLES = {"bf16": "bfloat16", "f16x2": "half2", "bf16x2": "bfloat162", "f32x2": "float2", "float": "Python float"}
@@ -48,10 +48,9 @@ def _bfloat16() -> np.dtype:
     return dtype
 
 
-@cache
-def _scalar_kind(scalar: type) -> str | None:
-    dtype: np.dtype = np.dtype(scalar)
-    if scalar.__module__.startswith("ml_dtypes"):
+@lru_cache
+def _scalar_kind(dtype: np.dtype) -> str | None:
+    if dtype.type.__module__.startswith("ml_dtypes"):
         if dtype.name == "bfloat16":
             return "bf16"
         return "f32" if "float" in dtype.name else "i32" if "int" in dtype.name else None  # NumPy widens these exactly
@@ -63,14 +62,15 @@ def _scalar_kind(scalar: type) -> str | None:
 def kind_of(dtype: np.dtype) -> str | None:
     """The kind of a dtype in either byte order, or None if no function takes it."""
     if dtype.names is None:
-        return _scalar_kind(dtype.type)
+        return _scalar_kind(dtype)
     if dtype.names == ("x", "y") and dtype["x"].type is dtype["y"].type and dtype["x"].names is None:
-        lane = dtype["x"]
-        return next((pair for pair in PAIRS if pair[:-2] == kind_of(lane) and bit_width(pair) == 16 * lane.itemsize), None)
+        pair = f"{kind_of(dtype['x'])}x2"
+        if pair in PAIRS and bit_width(pair) == 16 * dtype["x"].itemsize:
+            return pair
     return None
 
 
-@cache
+@lru_cache
 def title(kind: str) -> str:
     """What users call the kind."""
     if kind in PYTHON_INTEGERS:

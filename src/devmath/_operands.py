@@ -1,7 +1,6 @@
 """Turns what users pass into arrays, losing nothing on the way."""
 
 import math
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,12 +17,7 @@ class Operand(NamedTuple):
 
 
 def overrides_ufuncs(value: object) -> bool:
-    return _type_overrides(type(value))
-
-
-@lru_cache
-def _type_overrides(cls: Any) -> bool:
-    return getattr(cls, "__array_ufunc__", np.ndarray.__array_ufunc__) is not np.ndarray.__array_ufunc__
+    return getattr(type(value), "__array_ufunc__", np.ndarray.__array_ufunc__) is not np.ndarray.__array_ufunc__
 
 
 def _holds_python_numbers(value: Any) -> bool:
@@ -35,7 +29,7 @@ def _holds_python_numbers(value: Any) -> bool:
 
 
 def _integer_kind(low: int, high: int) -> str:
-    return "int" if -(1 << 31) <= low and high < 1 << 31 else "long" if high < 1 << 63 else "ulong"
+    return "int" if low >= -(1 << 31) and high < 1 << 31 else "long" if high < 1 << 63 else "ulong"
 
 
 def read(value: Any) -> Operand:
@@ -60,7 +54,7 @@ def read(value: Any) -> Operand:
 
 
 def to_double(number: Any, final: bool) -> float:
-    """Rounds an integer or a fraction: to nearest if that is final, or else to odd, so that the next rounding is right."""
+    """Rounds an integer or a fraction: to nearest if that is final, or else to odd, to be rounded once more."""
     if isinstance(number, float | np.floating):
         return float(number)
     numerator, denominator = int(number.numerator), number.denominator

@@ -27,9 +27,7 @@ def overflow(name: str, value: int, parameter: str) -> OverflowError:
     return OverflowError(f"{name} takes {title(parameter)}, and {shown} does not fit {bit_width(parameter)} bits")
 
 
-def add_call(
-    plan: Plan, row: Function, slots: Sequence[int], mode: Mode, isa: str, only_operand: int = -1
-) -> None:
+def add_call(plan: Plan, row: Function, slots: Sequence[int], mode: Mode, isa: str, only_operand: int = -1) -> None:
     """Adds the row's loop, with its inputs and then its outputs in `slots`."""
     address, lanes = _isa.locate(row.loop, isa)
     per_item = bit_width(row.inputs[0]) // bit_width(row.loop.inputs[0])

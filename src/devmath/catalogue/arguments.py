@@ -15,10 +15,12 @@ def conversion(source: str, target: str, kernel: str) -> Function:
 
 def conversions() -> Iterator[Function]:
     for source, target in product([*FORMATS, "f32", "f64", *INTEGERS], [*FORMATS, "f32", "f64"]):
-        value = f"widen(a, {FORMATS[source]})" if source in FORMATS else "a"
+        value = f"to_float(a, {FORMATS[source]})" if source in FORMATS else "a"
         if target not in FORMATS:
             kernel = f"to_{target}({value})"
-        elif source == "f64" or source in INTEGERS:
+        elif source == "f64":
+            kernel = f"from_double(a, {FORMATS[target]})"
+        elif source in INTEGERS:
             kernel = f"narrow(to_odd_f32(a), {FORMATS[target]})"
         else:
             kernel = f"narrow({value}, {FORMATS[target]})"
@@ -31,4 +33,4 @@ def conversions() -> Iterator[Function]:
     yield conversion("f32", "f32x2", "bits(from_words(bits(a), bits(a)))")
 
 
-GROUP = Group(sources=["policy", "formats"], functions=list(conversions()), public=False)
+GROUP = Group(sources=["policy", "formats", "half_cast"], functions=list(conversions()), public=False)

@@ -10,9 +10,9 @@ import numpy as np
 
 from .._kinds import FLOATS, INTEGERS, PAIRS, bit_width, dtype_of, kind_of, title
 from .._names import ufunc_for
-from .._spellings import rows_by_name
 from .._operands import to_double, to_kind
 from .._overloads import choose
+from .._spellings import rows_by_name
 from ._lookup import UsageError, find
 
 BIT_PATTERN = re.compile(r"0x[0-9a-f]+", re.IGNORECASE)
@@ -80,7 +80,9 @@ def run(options: argparse.Namespace) -> int:
         raise UsageError(f"{name} takes the types {', '.join(sorted(known))}, not {', '.join(unknown)}")
     try:
         kinds = [kind or _apparent_kind(text) for kind, text in zip(stated, texts, strict=True)]
-        if rows[0].inputs[0] in FLOATS and rows[0].strict:  # a number here is a value or a bit pattern, never an integer
+        if (
+            rows[0].inputs[0] in FLOATS and rows[0].strict
+        ):  # a number here is a value or a bit pattern, never an integer
             kinds = [kind or "float" for kind in stated]
         row = rows[0] if len(rows) == 1 else choose(name, rows, kinds)
     except TypeError as error:

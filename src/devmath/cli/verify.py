@@ -53,7 +53,11 @@ def _block_matches(task: tuple[int, int]) -> bool:
 
 
 def _against_recording(cases: Sequence[Case], exhaustive: bool) -> int:
-    faults = {case: "its sample differs" for case in tqdm(cases, "samples", disable=None) if not checksums.sample_matches(case)}
+    faults = {
+        case: "its sample differs"
+        for case in tqdm(cases, "samples", disable=None)
+        if not checksums.sample_matches(case)
+    }
     if exhaustive:
         numbers = [_all_cases().index(case) for case in cases if case not in faults]
         tasks = [(k, block) for k in numbers for block in range(checksums.sweep_blocks(_all_cases()[k].function))]
@@ -62,7 +66,9 @@ def _against_recording(cases: Sequence[Case], exhaustive: bool) -> int:
             results = tqdm(pool.map(_block_matches, tasks), "sweeps", len(tasks), disable=None)
             for (number, block), matches in zip(tasks, results, strict=True):
                 if not matches:
-                    faults.setdefault(_all_cases()[number], f"its sweep differs from {block * checksums.SWEEP_BLOCK:#x} on")
+                    faults.setdefault(
+                        _all_cases()[number], f"its sweep differs from {block * checksums.SWEEP_BLOCK:#x} on"
+                    )
         finally:
             pool.shutdown(cancel_futures=True)
     for case, fault in faults.items():

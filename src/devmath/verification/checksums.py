@@ -31,7 +31,9 @@ class Case(NamedTuple):
     def __str__(self) -> str:
         return self.function.key if self.mode == "default" else f"{self.mode}.{self.function.key}"
 
-    def on_cpu(self, columns: list[np.ndarray], isa: str = _isa.CHOSEN, out: list[np.ndarray] | None = None) -> list[np.ndarray]:
+    def on_cpu(
+        self, columns: list[np.ndarray], isa: str = _isa.CHOSEN, out: list[np.ndarray] | None = None
+    ) -> list[np.ndarray]:
         """The bit patterns that devmath returns for these bit patterns."""
         function = self.function
         out = out or [np.empty(len(columns[0]), f"u{bit_width(kind) // 8}") for kind in function.outputs]
@@ -102,4 +104,7 @@ def block_matches(case: Case, block: int) -> bool:
         [piece_sums(output) for output in case.on_cpu(samples.sweep(case.function, start, step))]
         for start in range(block * size, (block + 1) * size, step)
     ]
-    return fold([np.concatenate(sums) for sums in zip(*pieces, strict=True)]) == recording().checksums[str(case)][1 + block]
+    return (
+        fold([np.concatenate(sums) for sums in zip(*pieces, strict=True)])
+        == recording().checksums[str(case)][1 + block]
+    )

@@ -62,7 +62,9 @@ def compare(
             for case in group:
                 theirs = gpu.call(case, columns)
                 kinds = zip(case.function.outputs, pinned[4:], strict=False)
-                ours = case.on_cpu(on_host, out=[buffer.view(f"u{bit_width(kind) // 8}")[:size] for kind, buffer in kinds])
+                ours = case.on_cpu(
+                    on_host, out=[buffer.view(f"u{bit_width(kind) // 8}")[:size] for kind, buffer in kinds]
+                )
                 differs = gpu.cupy.asarray(ours[0]) != theirs[0]
                 if len(ours) > 1:
                     differs |= gpu.cupy.asarray(ours[1]) != theirs[1]
@@ -72,6 +74,8 @@ def compare(
                     rows = gpu.cupy.flatnonzero(differs)
                     tally.differing += rows.size
                     for row in rows[: DIFFERENCES_SHOWN - len(tally.examples)].tolist():
-                        tally.examples.append(f"({_hex(on_host, row)}) gives {_hex(ours, row)}, GPU {_hex(theirs, row)}")
+                        tally.examples.append(
+                            f"({_hex(on_host, row)}) gives {_hex(ours, row)}, GPU {_hex(theirs, row)}"
+                        )
                 progress(size)
     return tallies

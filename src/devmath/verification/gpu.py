@@ -44,10 +44,14 @@ def kernel_source(name: str, function: Function) -> str:
     statement = function.cuda or f"r = {function.name}({', '.join(variable for variable, _ in inputs)})"
     # The headers do not declare libdevice's own names.
     undeclared = [called for called in re.findall(r"(__nv_\w+)\(", statement) if not called.startswith("__nv_cvt_")]
+    arrays = ", ".join(f"{kind} *{v}_array" for v, kind in inputs + outputs)
     return "\n".join(
         [
-            *(f'extern "C" __device__ {outputs[0][1]} {called}({", ".join(function.inputs)});' for called in undeclared),
-            f'extern "C" __global__ void {name}({", ".join(f"{kind} *{v}_array" for v, kind in inputs + outputs)}, u64 n) {{',
+            *(
+                f'extern "C" __device__ {outputs[0][1]} {called}({", ".join(function.inputs)});'
+                for called in undeclared
+            ),
+            f'extern "C" __global__ void {name}({arrays}, u64 n) {{',
             "  u64 i = u64(blockIdx.x) * blockDim.x + threadIdx.x;",
             "  if (i >= n) return;",
             *(f"  {kind} {v} = {v}_array[i];" for v, kind in inputs),
@@ -93,9 +97,20 @@ class Gpu:
         headers = HEADERS if any(case.function.family == "narrow" for case in batch) else HEADERS[:2]
         lines = [f"#include <{header}>" for header in headers]
         lines += [f"using {kind} = {c_type};" for kind, c_type in C_TYPES.items() if kind != "bool"]
-        path.write_text("\n".join(lines + [kernel_source(f"kernel_{k}", case.function) for k, case in enumerate(batch)]))
+        path.write_text(
+            "\n".join(lines + [kernel_source(f"kernel_{k}", case.function) for k, case in enumerate(batch)])
+        )
         cubin = path.with_suffix(".cubin")
-        command = ["nvcc", "-w", "-cubin", f"-arch={self.architecture}", *FLAGS[batch[0].mode], str(path), "-o", str(cubin)]
+        command = [
+            "nvcc",
+            "-w",
+            "-cubin",
+            f"-arch={self.architecture}",
+            *FLAGS[batch[0].mode],
+            str(path),
+            "-o",
+            str(cubin),
+        ]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         if result.returncode:
             raise GpuUnavailableError(f"{self.toolkit} cannot compile these functions:\n{result.stderr}")

@@ -140,4 +140,6 @@ def sweep(function: Function, start: int, size: int, xp: ModuleType = np) -> lis
     """A run of all possible inputs, with the first argument in the highest bits of the count."""
     count = xp.arange(size, dtype=np.uint32) + np.uint32(start)
     parts = [count] if len(function.inputs) == 1 else [count >> np.uint32(16), count]
-    return [part.astype(f"u{bit_width(kind) // 8}", copy=False) for part, kind in zip(parts, function.inputs, strict=True)]
+    return [
+        part.astype(f"u{bit_width(kind) // 8}", copy=False) for part, kind in zip(parts, function.inputs, strict=True)
+    ]
