@@ -7,10 +7,13 @@ from ._schema import Function, Group
 RELATIONS = {"less": "<", "less_equal": "<=", "equal": "==", "not_equal": "!="}
 LOGIC = {"and": "&", "or": "|", "xor": "^"}
 WRAPPING = {"add": "+", "subtract": "-", "multiply": "*"}
+SIGNED_FMAS = {f"fma({a}, b, {c})": (a, c) for a, c in [("-a", "c"), ("a", "-c"), ("-a", "-c")]}
 
 
 def operator(name: str, signature: str, kernel: str, flushes: bool = False, cost: float = 0.05) -> Function:
-    return Function(name=name, family="operators", signature=signature, kernel=kernel, doc="", flushes=flushes, cost=cost)
+    return Function(
+        name=name, family="operators", signature=signature, kernel=kernel, doc="", flushes=flushes, cost=cost
+    )
 
 
 def moves() -> Iterator[Function]:
@@ -51,6 +54,10 @@ def integers(width: int) -> Iterator[Function]:
 def floats() -> Iterator[Function]:
     yield operator("negate", "f32->f32", "canonical(-a)", flushes=True)
     yield operator("negate", "f64->f64", "nan_from(a, -a)")
+    for name, (a, c) in SIGNED_FMAS.items():
+        yield operator(name, "f32 f32 f32->f32", f"canonical(fma_f32({a}, b, {c}, ftz))")
+        yield operator(name, "f64 f64 f64->f64", f"propagate(fma({a}, b, {c}), a, c, b)")
+    yield operator("scaled_product", "f32 f32 f32->f32", "canonical(scaled_product(a, b, c, ftz))", flushes=True)
     yield operator("cast", "f32->f64", "to_f64(a)", flushes=True)
 
 
@@ -60,7 +67,7 @@ def promotions() -> Iterator[Function]:
 
 
 GROUP = Group(
-    sources=["policy", "integer_operators"],
+    sources=["policy", "arithmetic", "operators"],
     functions=[*moves(), *comparisons(), *integers(32), *integers(64), *floats(), *promotions()],
     public=False,
 )

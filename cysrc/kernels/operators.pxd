@@ -1,5 +1,6 @@
-# C's integer division and shifts. Where C leaves the result open, these give what the GPU gives.
+# The operators of whole kernels that take more than a line.
 from lanes cimport *
+from kernels.arithmetic cimport flush_if_lifted, is_borderline
 
 ctypedef fused signed_word:
     i32
@@ -16,7 +17,7 @@ cdef inline u64 quotient_from_below(u64 a, f64 b) noexcept nogil:
 
 
 cdef inline unsigned_word unsigned_quotient(unsigned_word a, unsigned_word b) noexcept nogil:
-    """Division by zero sets every bit."""
+    """Division by zero, which C leaves open, sets every bit, as on the GPU in 32 bits."""
     cdef f64 divisor = to_f64(maximum(b, 1))
     cdef unsigned_word quotient
     if unsigned_word is u32:
@@ -40,3 +41,12 @@ cdef inline signed_word signed_quotient(signed_word a, signed_word b) noexcept n
 
 cdef inline unsigned_word left_over(unsigned_word a, unsigned_word b, unsigned_word quotient) noexcept nogil:
     return select(b == 0, ~b, a - quotient * b)
+
+
+cdef inline f32 scaled_product(f32 a, f32 b, f32 power_of_two, bint ftz) noexcept nogil:
+    """Rounded once: float64 holds the product exactly."""
+    cdef f64 exact = to_f64(a) * to_f64(b) * to_f64(power_of_two)
+    cdef f32 result = to_f32(exact)
+    if ftz and any(is_borderline(result)):
+        return flush_if_lifted(result, to_f32(exact * 2.0))
+    return result
