@@ -1,0 +1,8 @@
+"""The twin of gelu.cu: an element-wise kernel keeps its body."""
+
+import devmath
+
+
+@devmath.kernel
+def gelu(x):
+    return 0.5 * x * (1 + devmath.tanhf(0.7978845608 * (x + 0.044715 * x * x * x)))

@@ -1,0 +1,26 @@
+"""The twin of rms_norm.cu: half values, summed in float32 by a block of four warps."""
+
+import numpy as np
+
+import devmath
+from devmath import cast, warp
+
+
+@devmath.kernel
+def add_square(total, x):
+    return total + cast(x, np.float32) * cast(x, np.float32)
+
+
+@devmath.kernel
+def inverse_rms(total, n):
+    return devmath.rsqrtf(total / n + 1e-6)
+
+
+@devmath.kernel
+def rescale(x, scale, weight):
+    return cast(cast(x, np.float32) * scale, np.float16) * weight
+
+
+def rms_norm(x: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    total = warp.block_reduce(warp.thread_reduce(x, 128, add_square))
+    return rescale(x, inverse_rms(total, x.shape[-1])[..., None], weight)

@@ -1,0 +1,53 @@
+"""Writes out a lowered graph, one operation to a line."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+import numpy as np
+
+from .._docstrings import C_TYPES
+from .._kinds import FLOATS, PAIRS
+from ..catalogue.operators import SIGNED_FMAS
+from .graph import Node, reachable
+from .lower import function_name
+from .tracing import SYMBOLS
+
+SPELLINGS = {"select": "{} ? {} : {}", "negate": "-{}", "scaled_product": "{} * {} * {}, rounded once"}
+
+
+def literal(constant: Node) -> str:
+    if constant.kind in (*FLOATS, *PAIRS) and constant.kind != "f64":
+        return str(np.float16(constant.value) if constant.kind.startswith("f16") else np.float32(constant.value))
+    return str(constant.value)
+
+
+def spelling(node: Node) -> str:
+    """The call as CUDA would have it, with {} for each operand."""
+    row = node.detail[0]
+    if row.family not in ("operators", "arguments"):
+        return f"{row.name}({', '.join(['{}'] * len(node.operands))})"
+    if row.name in SIGNED_FMAS:
+        a, c = SIGNED_FMAS[row.name]
+        return f"{function_name('fma', node.kind)}({a[:-1]}{{}}, {{}}, {c[:-1]}{{}})"
+    if row.name in SYMBOLS:
+        return f"{{}} {SYMBOLS[row.name]} {{}}"
+    return SPELLINGS.get(row.name) or f"({C_TYPES[node.kind]}){{}}"
+
+
+def listing(results: Sequence[Node], parameters: Sequence[str]) -> Iterator[str]:
+    names: dict[Node, str] = {}
+    several: dict[Node, list[str]] = {}
+    fresh = (name for k in count(1) if (name := f"t{k}") not in parameters)
+    for node in reachable(results):
+        if node.op == "input":
+            names[node] = parameters[node.detail.position]
+        elif node.op == "constant":
+            names[node] = literal(node)
+        elif node.op == "result":
+            names[node] = several[node.operands[0]][node.detail]
+        else:
+            several[node] = [next(fresh) for _ in node.detail[0].outputs]
+            names[node] = ", ".join(several[node])
+            mode, call = node.detail[1], spelling(node).format(*map(names.__getitem__, node.operands))
+            yield f"{names[node]} = {call}" + f"  [{mode}]" * (mode != "default")
+    yield f"return {', '.join(names[result] for result in results)}"
