@@ -38,8 +38,8 @@ cdef inline f32 asinf(f32 x) noexcept nogil:
     cdef f32 t = select(large, half_angle_sine(a), a)
     cdef f32 square = t * t
     cdef f32 y = fma(horner(square, 0.16667181, 0.074823014, 0.046769053, 0.01877336, 0.05025002) * square, t, t)
-    y = select(large, plus_right_angles(y * -2.0, f32(1.0)), y)
-    return select(a <= 1.0, flip_sign(y, x), nan_f32())
+    y = select(large, plus_right_angles(-y, f32(0.5)), y)
+    return select(a <= 1.0, flip_sign(select(large, y + y, y), x), nan_f32())
 
 
 cdef inline f32 acosf(f32 x) noexcept nogil:

@@ -37,7 +37,7 @@ cdef inline u16 truncated_square(u16 y) noexcept nogil:
 cdef inline i32 bracket(i32 slopes, Layout layout, u32 position) noexcept nogil:
     """The part of the quadratic that sfu_tables puts in brackets."""
     cdef i32 linear = (slopes >> 16) * (as_i32(position & 0x1ffff) - layout.centre) + layout.bias
-    return linear + dot_pairs(slopes, to_i32(truncated_square(to_u16(position >> 1))))
+    return linear + dot_pairs(slopes, unpack(truncated_square(pack(position >> 1)), u16(0)))
 
 
 cdef inline i32 interpolate(i32 base, Layout layout, u32 position, i32 rest) noexcept nogil:
@@ -45,11 +45,11 @@ cdef inline i32 interpolate(i32 base, Layout layout, u32 position, i32 rest) noe
     return base + as_i32(position & 0x1ffff) * (layout.slope >> layout.shift) + (rest >> layout.shift)
 
 
-cdef inline u32 falling(i32 base, i32 slopes, u32 half_position, i32 half_bias) noexcept nogil:
-    """rcp's and rsqrt's result, but for a constant. With x even, one pair of products gives half the bracket."""
-    cdef u16 y = to_u16(half_position)
-    cdef i32 half_bracket = dot_pairs(slopes, as_i32(join_halves(truncated_square(y), y ^ 0x8000))) + half_bias
-    return as_u32(base + (half_bracket >> 9) >> 6) - half_position
+cdef inline u32 falling(i32 base, i32 slopes, u32 half_position, i32 half_bias, uint32_t exponent) noexcept nogil:
+    """The bits of rcp and rsqrt. With x even, one pair of products gives half the bracket."""
+    cdef u16 y = pack(half_position)
+    cdef i32 half_bracket = dot_pairs(slopes, unpack(truncated_square(y), y ^ 0x8000)) + half_bias
+    return as_u32(base + (half_bracket >> 9) >> 6) + (exponent - half_position)
 
 
 cdef inline mask is_positive_normal(f32 x) noexcept nogil:
@@ -59,7 +59,7 @@ cdef inline mask is_positive_normal(f32 x) noexcept nogil:
 cdef inline f32 sfu_rcp_normal(f32 x) noexcept nogil:
     """For 2**-126 <= |x| <= 2**126."""
     cdef i32 base = lookup_by_high_half(RCP_BASE, bits(x)), slopes = lookup_by_high_half(RCP_SLOPES, bits(x))
-    return as_f32(falling(base, slopes, bits(x), i32(RCP_LAYOUT.bias >> 1)) + 0x7e000000)
+    return as_f32(falling(base, slopes, bits(x), i32(RCP_LAYOUT.bias >> 1), 0x7e000000))
 
 
 cdef inline f32 sfu_rcp_special(f32 x) noexcept nogil:
@@ -89,7 +89,7 @@ cdef inline f32 rsqrt_from_table(f32 x, bint even) noexcept nogil:
     cdef i32 bias = i32(RSQRT_LAYOUT.bias)
     if not even:
         bias = select(bits(x) & 1 != 0, (slopes >> 16) + (RSQRT_LAYOUT.slope + RSQRT_LAYOUT.bias), bias)
-    return as_f32(falling(base, slopes, half, bias >> 1) + 0x5e800000)
+    return as_f32(falling(base, slopes, half, bias >> 1, 0x5e800000))
 
 
 cdef inline f32 sfu_rsqrt_even(f32 x) noexcept nogil:

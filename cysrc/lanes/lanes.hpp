@@ -161,11 +161,21 @@ DM_INLINE u32 to_high_half(u16 x) { return convert<uint32_t>(x) << 16; }
 DM_INLINE u16 high_half(u32 x) { return convert<uint16_t>(x >> 16); }
 #endif
 
-template <int N> DM_INLINE lanes<uint32_t, N> join_halves(lanes<uint16_t, N> lower, lanes<uint16_t, N> upper) {
-    if constexpr (lower.split) return join(join_halves(low(lower), low(upper)), join_halves(high(lower), high(upper)));
-    else if constexpr (!lanes<uint32_t, N>::split) return convert<uint32_t>(upper) << 16 | convert<uint32_t>(lower);
-    else return join(wrap((vec<uint32_t>)reg::zip<0>(lower.v, upper.v, indices<N>())),
-                     wrap((vec<uint32_t>)reg::zip<N / 2>(lower.v, upper.v, indices<N>())));
+// Two registers pack into one in the order that the quick unpacking instructions undo: four lanes of each in turn.
+template <int Shift = 0, int N> DM_INLINE lanes<uint16_t, N> pack(lanes<uint32_t, N> x) {
+    if constexpr (lanes<uint16_t, N>::split) return join(pack<Shift>(low(x)), pack<Shift>(high(x)));
+    else if constexpr (!x.split) return convert<uint16_t>(x >> Shift);
+    else return [&]<int... K>(std::integer_sequence<int, K...>) __attribute__((always_inline)) {
+        return __builtin_shufflevector((vec<uint16_t>)low(x).v, (vec<uint16_t>)high(x).v, (K / 4 % 2 * N + K / 8 * 8 + K % 4 * 2 + Shift / 16)...);
+    }(indices<N>());
+}
+template <int N> DM_INLINE lanes<int32_t, N> unpack(lanes<uint16_t, N> lower, lanes<uint16_t, N> upper) {
+    if constexpr (lower.split) return join(unpack(low(lower), low(upper)), unpack(high(lower), high(upper)));
+    else if constexpr (!lanes<int32_t, N>::split) return convert<int32_t>(upper) << 16 | convert<int32_t>(lower);
+    else return [&]<int... K>(std::integer_sequence<int, K...>) __attribute__((always_inline)) {
+        return join(wrap((vec<int32_t>)__builtin_shufflevector(lower.v, upper.v, (K % 2 * N + K / 8 * 8 + K % 8 / 2)...)),
+                    wrap((vec<int32_t>)__builtin_shufflevector(lower.v, upper.v, (K % 2 * N + K / 8 * 8 + K % 8 / 2 + 4)...)));
+    }(indices<N>());
 }
 
 template <int Shift = 0, class T, int N, int Count> DM_INLINE lanes<T, Count> lookup(const T (&table)[N], lanes<uint32_t, Count> index) {
@@ -173,8 +183,8 @@ template <int Shift = 0, class T, int N, int Count> DM_INLINE lanes<T, Count> lo
     const T *rows = table;
 #if defined(__AVX512F__)
     if constexpr (std::is_integral_v<T> && sizeof(T) == 4 && N >= 64 && N <= 256 && Count == 32) {
-        auto i = Shift ? high_half(index).v : convert<uint16_t>(index).v;
-        return convert<T>(join_halves(wrap(reg::lookup_plane<N, 0>(rows, i)), wrap(reg::lookup_plane<N, 16>(rows, i))));
+        auto i = pack<Shift>(index).v;
+        return convert<T>(unpack(wrap(reg::lookup_plane<N, 0>(rows, i)), wrap(reg::lookup_plane<N, 16>(rows, i))));
     }
 #endif
     if constexpr (Count > 32) return join(lookup<Shift>(table, low(index)), lookup<Shift>(table, high(index)));
