@@ -12,6 +12,11 @@ coefficient k to some thousands of values, and only the right one predicts the n
 Bounds that are empty refute the guessed form before anything is fitted. The fit leaves about
 `count / len(outputs)` of fresh inputs wrong: add the inputs on which the GPU disagrees, and repeat.
 Needs a long double that is wider than a double.
+
+Peeling stalls where late steps are noisier than early ones, as in float64 I0 and I1 above 11. Those
+were settled from the other end, which this tool does not do. Over a narrow window of inputs, the
+noisiest step's rounding error is a sawtooth whose frequency is the slope of its partial sum. A
+Fourier transform of the residuals finds it, and wider windows then fix the sum itself.
 """
 
 from __future__ import annotations
