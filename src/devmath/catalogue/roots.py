@@ -53,7 +53,7 @@ def instruction(text: str, kernel: str, doc: str) -> Function:
 
 GROUP = Group(
     sources=["approximate", "cube_root", "norms", "seeds"],
-    interleave=2,
+    interleave=4,
     functions=[
         *roots(),
         *lengths(),
