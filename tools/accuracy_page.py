@@ -2,7 +2,7 @@
 
     python tools/accuracy_page.py [--comparison FILE] [--output FILE]
 
-The comparison is what `devmath verify --gpu` printed. Runs may be concatenated: a case's last line counts.
+The comparison is what `devmath verify` printed, with --gpu or --exhaustive. Runs may be concatenated: a case's last line counts.
 """
 
 import argparse
@@ -100,6 +100,10 @@ def matches(evidence: Evidence) -> str:
     return "<br>".join(f"{mode}: {text}" for mode, text in rates.items())
 
 
+def declared_rate(row: Function) -> str:
+    return f"{100 * (row.match_rate or 0):.12g}% in a larger search"
+
+
 def worst_of(name: str, bound: Bound) -> Worst:
     return Worst(*SEARCHES[name]["worst"][str(bound)])
 
@@ -121,7 +125,7 @@ def function_table(families: Sequence[str], evidence: dict[Function, Evidence]) 
         [
             f"`{row.name}`",
             extent(evidence[row]),
-            matches(evidence[row]),
+            matches(evidence[row]) if row.match_rate is None else declared_rate(row),
             "<br>".join(str(bound) if bound.documented else f"*{bound}*" for bound in BOUNDS[row.name]),
             "<br>".join(error(row.name, bound) for bound in BOUNDS[row.name]),
             count(min(SEARCHES[row.name]["inputs"], samples.sweep_size(row) or 2**64)),
@@ -140,6 +144,7 @@ def summary_rows(evidence: dict[Function, Evidence]) -> Iterator[list[object]]:
         others = [f"{sum(map(bool, sampled))}, on at least {count(min(filter(None, sampled)))}"] if any(sampled) else []
         others += [f"{sampled.count(0)} not compared"] * (0 in sampled)
         inexact = [f"`{row.name}`: {text}" for row in rows if "%" in (text := matches(evidence[row]))]
+        inexact += [f"`{row.name}`: {declared_rate(row)}" for row in rows if row.match_rate is not None]
         yield [f"`{family}`", len(rows), len(swept), "; ".join(others) or 0, "<br>".join(inexact) or "none"]
 
 
@@ -155,9 +160,9 @@ def page(comparison: str) -> str:
     evidence = read_comparison(comparison) | {
         row: check_recorded_norm(row) for row in catalogue.generalised_functions()
     }
-    exact = [row for row in evidence if matches(evidence[row]) == "all"]
+    exact = [row for row in evidence if matches(evidence[row]) == "all" and row.match_rate is None]
     for row in evidence:
-        if (row in exact) != (row.match_rate is None):
+        if row not in exact and row.match_rate is None:
             measured = matches(evidence[row]) or "not compared"
             print(f"{row.key} declares match_rate={row.match_rate}. Measured: {measured}", file=sys.stderr)
     return Template((TOOLS / "accuracy_page.md").read_text(encoding="utf-8")).substitute(

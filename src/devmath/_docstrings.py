@@ -39,7 +39,7 @@ def prototype(row: Function) -> str:
 def exactness(rows: Sequence[Function]) -> str:
     rates = [row.match_rate for row in rows if row.match_rate is not None]
     if rates:
-        return f"Not bit-exact: {100 * min(rates):.6g}% of the measured results have the bits of an H100 (CUDA 13.0)."
+        return f"Not bit-exact: {100 * min(rates):.12g}% of the measured results have the bits of an H100 (CUDA 13.0)."
     return "Bit-exact with an H100 (CUDA 13.0)."
 
 

@@ -13,7 +13,9 @@ from .._spellings import rows_by_name
 from .._threads import get_num_threads, set_num_threads
 from ..verification import checksums, comparison
 from ..verification.checksums import Case
+from ..verification.comparison import Tally
 from ..verification.gpu import Gpu, GpuUnavailableError
+from ..verification.samples import sweep_size
 from ._lookup import UsageError, find
 
 
@@ -52,30 +54,39 @@ def _block_matches(task: tuple[int, int]) -> bool:
     return checksums.block_matches(_all_cases()[task[0]], task[1])
 
 
+def _line(case: Case, tally: Tally) -> str:
+    rate = "100%" if not tally.differing else f"{100 - 100 * tally.differing / tally.compared:.10g}%"
+    return f"{case!s:60} {rate:>14}  {tally.differing:,} of {'all ' * tally.exhaustive}{tally.compared:,} differ"
+
+
+def _failed_sweeps(cases: Sequence[Case]) -> list[Case]:
+    """Reports each sweep as it ends."""
+    blocks = {case: range(checksums.sweep_blocks(case.function)) for case in cases if sweep_size(case.function)}
+    tasks = [(_all_cases().index(case), block) for case in blocks for block in blocks[case]]
+    pool = ProcessPoolExecutor(get_num_threads(), initializer=set_num_threads, initargs=(1,))
+    failed = []
+    try:
+        results = iter(tqdm(pool.map(_block_matches, tasks), "sweeps", len(tasks), disable=None))
+        for case in blocks:
+            if wrong := [block for block in blocks[case] if not next(results)]:
+                failed.append(case)
+                tqdm.write(f"{case}: its sweep differs, first in the block at {wrong[0] * checksums.SWEEP_BLOCK:#x}")
+            else:
+                tqdm.write(_line(case, Tally(sweep_size(case.function), exhaustive=True)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return failed
+
+
 def _against_recording(cases: Sequence[Case], exhaustive: bool) -> int:
-    faults = {
-        case: "its sample differs"
-        for case in tqdm(cases, "samples", disable=None)
-        if not checksums.sample_matches(case)
-    }
+    failed = [case for case in tqdm(cases, "samples", disable=None) if not checksums.sample_matches(case)]
+    for case in failed:
+        print(f"{case}: its sample differs")
     if exhaustive:
-        numbers = [_all_cases().index(case) for case in cases if case not in faults]
-        tasks = [(k, block) for k in numbers for block in range(checksums.sweep_blocks(_all_cases()[k].function))]
-        pool = ProcessPoolExecutor(get_num_threads(), initializer=set_num_threads, initargs=(1,))
-        try:
-            results = tqdm(pool.map(_block_matches, tasks), "sweeps", len(tasks), disable=None)
-            for (number, block), matches in zip(tasks, results, strict=True):
-                if not matches:
-                    faults.setdefault(
-                        _all_cases()[number], f"its sweep differs from {block * checksums.SWEEP_BLOCK:#x} on"
-                    )
-        finally:
-            pool.shutdown(cancel_futures=True)
-    for case, fault in faults.items():
-        print(f"{case}: {fault}")
+        failed += _failed_sweeps([case for case in cases if case not in failed])
     recording = checksums.recording()
-    print(f"{len(cases) - len(faults)} of {len(cases)} match {recording.gpu}, {recording.toolkit} (on {_isa.CHOSEN})")
-    return int(bool(faults))
+    print(f"{len(cases) - len(failed)} of {len(cases)} match {recording.gpu}, {recording.toolkit} (on {_isa.CHOSEN})")
+    return int(bool(failed))
 
 
 def _against_gpu(cases: Sequence[Case], count: int, seed: int, exhaustive: bool) -> int:
@@ -87,8 +98,7 @@ def _against_gpu(cases: Sequence[Case], count: int, seed: int, exhaustive: bool)
     with tqdm(desc="inputs", total=total, unit_scale=True, disable=None) as bar:
         tallies = comparison.compare(gpu, cases, count, seed, exhaustive, bar.update)
     for case, tally in tallies.items():
-        rate = "100%" if not tally.differing else f"{100 - 100 * tally.differing / tally.compared:.10g}%"
-        print(f"{case!s:60} {rate:>14}  {tally.differing:,} of {'all ' * tally.exhaustive}{tally.compared:,} differ")
+        print(_line(case, tally))
         for example in tally.examples:
             print(f"    {example}")
     exact = sum(not tally.differing for tally in tallies.values())
