@@ -18,6 +18,7 @@ include "plan.pxi"
 include "operands.pxi"
 include "entry.pxi"
 include "vectors.pxi"
+include "scalars.pxi"
 
 
 def processor_level():

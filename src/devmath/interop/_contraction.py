@@ -1,0 +1,175 @@
+"""Fuses products into sums as LLVM does, in kernels that are run one operation at a time.
+
+A value remembers how it was made, so that a sum can take a product unrounded. The rules were measured on an H100.
+"""
+
+import ast
+import itertools
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from ._instructions import cast, compute, function
+
+_clock = itertools.count(1)
+
+Minus = Callable[[Any], Any]
+"""How a compiler negates. Triton flips the sign of a NaN, and NVVM does not."""
+
+SHARED, EXPANDED_LATE = 1, 2  # choices: a product that has other uses, and one that only the assembler sees
+
+# The fast logarithms end in a multiplication of lg2's result, which can fuse like any other.
+LOGARITHM_SCALES = {"__nv_fast_logf": np.float32(0.6931472), "__nv_fast_log10f": np.float32(0.30103)}
+
+SHORT_FUNCTION = re.compile(r"__nv_(fast_\w+|(exp2|r?sqrt)f|(floor|ceil|trunc|rint|fabs|fmin|fmax)f?)")
+
+
+@dataclass(slots=True)
+class Term:
+    value: Any
+    rank: tuple[int, int] = (0, 0)
+    """When the last load that it depends on ran, and the operations since. It is (0, 0) for a constant."""
+    factors: tuple[Any, Any] | None = None
+    negative: bool = False
+    """It is a product with a minus sign, so that adding it is compiled as a subtraction."""
+    choice: int = 0
+    """Of two products in a sum, the one with the lower choice fuses."""
+    widened: Self | None = None
+    """What it was before a cast to a wider type."""
+    narrowed: Self | None = None
+    """For a sum of widened values, the sum in their own type, which takes the place of a cast back."""
+
+    @property
+    def is_constant(self) -> bool:
+        return self.rank == (0, 0)
+
+    def moved(self, move: Callable[[Any], Any]) -> Self:
+        """With its elements rearranged, which takes no instruction."""
+        factors = self.factors and (move(self.factors[0]), move(self.factors[1]))
+        return replace(self, value=move(self.value), factors=factors, widened=None, narrowed=None)
+
+
+def loaded(value: Any) -> Term:
+    return Term(value, (next(_clock), 0))
+
+
+def derived(value: Any, *operands: Term, **history: Any) -> Term:
+    time, depth = max(operand.rank for operand in operands)
+    return Term(value, (time, depth + bool(time)), **history)
+
+
+def converted(x: Term, dtype: np.dtype) -> Term:
+    if x.narrowed and x.narrowed.value.dtype == dtype:
+        return x.narrowed
+    widens = x.value.dtype.kind not in "iub" and dtype.kind == "f" and dtype.itemsize > x.value.itemsize
+    return derived(cast(x.value, dtype), x, widened=x if widens else None)
+
+
+def negation(x: Term, minus: Minus) -> Term:
+    factors = x.factors and (minus(x.factors[0]), x.factors[1])
+    return replace(x, value=minus(x.value), factors=factors, negative=not x.negative, widened=None, narrowed=None)
+
+
+def product(x: Term, y: Term) -> Term:
+    value = compute("multiply", x.value, y.value)
+    constant, other = (x, y) if x.is_constant else (y, x)
+    if other.is_constant:
+        return Term(value)
+    scale = float(constant.value.flat[0]) if constant.is_constant else 0
+    if scale == 1 and other.factors:
+        return other
+    return derived(value, x, y, factors=(x.value, y.value), negative=scale < 0)
+
+
+def approximate_quotient(x: Term, y: Term, full_range: bool) -> Term:
+    """div.full or div.approx: x times the reciprocal of y, with both scaled where y is extreme."""
+    size = abs(y.value)
+    scale = np.select([size < 2.0**-126, full_range & (size > 2.0**126)], [2.0**24, 0.25], 1).astype(np.float32)
+    factors = (
+        compute("multiply", x.value, scale),
+        function("ptx.rcp_approx_ftz_f32")(compute("multiply", y.value, scale)),
+    )
+    folded = x.is_constant and y.is_constant
+    return derived(compute("multiply", *factors), x, y, factors=None if folded else factors, choice=EXPANDED_LATE)
+
+
+def library_result(symbol: str, value: Any, operands: list[Term], flushing: bool) -> Term:
+    if all(operand.is_constant for operand in operands):
+        return Term(value)
+    if symbol in LOGARITHM_SCALES:
+        logarithm = function(f"ptx.lg2_approx{'_ftz' * flushing}_f32")(operands[0].value)
+        return derived(value, *operands, factors=(logarithm, np.full_like(logarithm, LOGARITHM_SCALES[symbol])[()]))
+    if symbol == "__nv_fast_fdividef" and not flushing:
+        return approximate_quotient(operands[0], operands[1], full_range=False)
+    # The code of a long function outranks the loads before it.
+    return derived(value, *operands) if SHORT_FUNCTION.fullmatch(symbol) else loaded(value)
+
+
+def _narrow(x: Term, dtype: np.dtype) -> Term | None:
+    if x.is_constant:
+        narrow = cast(x.value, dtype)
+        return Term(narrow) if np.array_equal(cast(narrow, x.value.dtype), x.value) else None
+    return x.widened if x.widened and x.widened.value.dtype == dtype else None
+
+
+def total(x: Term, y: Term, subtract: bool, minus: Minus) -> Term:
+    """x + y or x - y. LLVM sorts the operands of an addition by rank, and fuses the first that is a product."""
+
+    def preference(term: Term) -> tuple[Any, ...]:
+        return (term.choice,) if subtract else (term.choice, term.negative, term.rank)
+
+    chosen = min((term for term in (x, y) if term.factors), key=preference, default=None)
+    if chosen is None or chosen.factors is None:
+        value = compute("subtract" if subtract else "add", x.value, y.value)
+    elif chosen is x:
+        value = compute("fma", *chosen.factors, minus(y.value) if subtract else y.value)
+    else:
+        left, right = chosen.factors
+        value = compute("fma", minus(left) if subtract else left, right, x.value)
+
+    result = derived(value, x, y)
+    if source := next((term.widened for term in (x, y) if term.widened and term.widened.factors), None):
+        narrow_x, narrow_y = (_narrow(term, source.value.dtype) for term in (x, y))
+        if narrow_x and narrow_y:
+            result.narrowed = total(narrow_x, narrow_y, subtract, minus)
+    return result
+
+
+@dataclass
+class Uses:
+    """How the source goes on to use an assigned value."""
+
+    count: int = 0
+    only_in_sums: bool = True
+
+
+def later_uses(function: ast.AST) -> dict[ast.Assign, Uses]:
+    """The uses of each `name = a * b` and the like, in the order of the text."""
+    uses: dict[ast.Assign, Uses] = {}
+    current: dict[str, Uses] = {}
+
+    def visit(node: ast.AST, in_sum: bool = False) -> None:
+        operator = getattr(node, "op", None)
+        in_sum_below = isinstance(operator, ast.Add | ast.Sub) or (in_sum and isinstance(operator, ast.USub))
+        match node:
+            case ast.Assign(targets=[ast.Name(target)]):
+                visit(node.value)
+                current.pop(target, None)
+                if isinstance(node.value, ast.BinOp | ast.UnaryOp):
+                    current[target] = uses[node] = Uses()
+            case ast.Attribute(ast.Name(), "dtype" | "shape"):
+                pass
+            case ast.Name(used) if used in current:
+                current[used].count += 1
+                current[used].only_in_sums &= in_sum
+            case _:
+                for child in ast.iter_child_nodes(node):
+                    visit(child, in_sum_below)
+                if isinstance(node, ast.AugAssign):
+                    current.pop(ast.unparse(node.target), None)
+
+    visit(function)
+    return uses
