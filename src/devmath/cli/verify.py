@@ -95,13 +95,11 @@ def _against_gpu(cases: Sequence[Case], count: int, seed: int, exhaustive: bool)
     except GpuUnavailableError as error:
         raise UsageError(str(error)) from error
     total = sum(comparison.inputs_to_compare(case, count, exhaustive) for case in cases)
+    exact = 0
     with tqdm(desc="inputs", total=total, unit_scale=True, disable=None) as bar:
-        tallies = comparison.compare(gpu, cases, count, seed, exhaustive, bar.update)
-    for case, tally in tallies.items():
-        print(_line(case, tally))
-        for example in tally.examples:
-            print(f"    {example}")
-    exact = sum(not tally.differing for tally in tallies.values())
+        for case, tally in comparison.compare(gpu, cases, count, seed, exhaustive, bar.update):
+            tqdm.write("\n    ".join([_line(case, tally), *tally.examples]))
+            exact += not tally.differing
     print(f"{exact} of {len(cases)} match {gpu.name}, {gpu.toolkit} (seed {seed})")
     return int(exact < len(cases))
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .._kinds import bit_width
 from . import samples
 from .checksums import Case
 from .gpu import Gpu
@@ -43,39 +42,40 @@ def _batches(gpu: Gpu, case: Case, count: int, seed: int, exhaustive: bool) -> I
             yield [samples.column(spec, k, seed * 10**7 + start // BATCH, size, gpu.cupy) for k, spec in specs]
 
 
+def _tally_batch(
+    gpu: Gpu, case: Case, tally: Tally, columns: list[Array], on_host: list[np.ndarray], buffers: list[np.ndarray]
+) -> None:
+    theirs = gpu.call(case, columns)
+    ours = case.on_cpu(on_host, out=[b.view(t.dtype)[: t.size] for b, t in zip(buffers, theirs, strict=False)])
+    differs = gpu.cupy.zeros(len(columns[0]), bool)
+    for own, wanted in zip(ours, theirs, strict=True):
+        uploaded = gpu.cupy.empty_like(wanted)
+        uploaded.set(own)  # straight from the pinned buffer, which asarray would first copy
+        differs |= uploaded != wanted
+    tally.compared += differs.size
+    if differs.any():
+        rows = gpu.cupy.flatnonzero(differs)
+        tally.differing += rows.size
+        for row in rows[: DIFFERENCES_SHOWN - len(tally.examples)].tolist():
+            tally.examples.append(f"({_hex(on_host, row)}) gives {_hex(ours, row)}, GPU {_hex(theirs, row)}")
+
+
 def compare(
     gpu: Gpu, cases: Sequence[Case], count: int, seed: int, exhaustive: bool, progress: Callable[[int], object]
-) -> dict[Case, Tally]:
+) -> Iterator[tuple[Case, Tally]]:
     """Compares `count` fresh inputs per case, or with `exhaustive` every input of the cases that have few enough."""
     import cupyx
 
-    tallies = {case: Tally(exhaustive=exhaustive and bool(samples.sweep_size(case.function))) for case in cases}
     sharing_inputs = defaultdict(list)
     for case in cases:
         sharing_inputs[tuple(samples.input_specs(case.function))].append(case)
-    pinned = [cupyx.empty_pinned(min(BATCH, count if not exhaustive else BATCH), np.uint64) for _ in range(6)]
+    pinned = [cupyx.empty_pinned(BATCH if exhaustive else min(BATCH, count), np.uint64) for _ in range(6)]
 
     for group in sharing_inputs.values():
+        tallies = {case: Tally(exhaustive=exhaustive and bool(samples.sweep_size(case.function))) for case in group}
         for columns in _batches(gpu, group[0], count, seed, exhaustive):
-            size = len(columns[0])
-            on_host = [c.get(out=buffer.view(c.dtype)[:size]) for c, buffer in zip(columns, pinned, strict=False)]
-            for case in group:
-                theirs = gpu.call(case, columns)
-                kinds = zip(case.function.outputs, pinned[4:], strict=False)
-                ours = case.on_cpu(
-                    on_host, out=[buffer.view(f"u{bit_width(kind) // 8}")[:size] for kind, buffer in kinds]
-                )
-                differs = gpu.cupy.asarray(ours[0]) != theirs[0]
-                if len(ours) > 1:
-                    differs |= gpu.cupy.asarray(ours[1]) != theirs[1]
-                tally = tallies[case]
-                tally.compared += size
-                if differs.any():
-                    rows = gpu.cupy.flatnonzero(differs)
-                    tally.differing += rows.size
-                    for row in rows[: DIFFERENCES_SHOWN - len(tally.examples)].tolist():
-                        tally.examples.append(
-                            f"({_hex(on_host, row)}) gives {_hex(ours, row)}, GPU {_hex(theirs, row)}"
-                        )
-                progress(size)
-    return tallies
+            on_host = [c.get(out=buffer.view(c.dtype)[: c.size]) for c, buffer in zip(columns, pinned, strict=False)]
+            for case, tally in tallies.items():
+                _tally_batch(gpu, case, tally, columns, on_host, pinned[4:])
+                progress(len(columns[0]))
+        yield from tallies.items()
