@@ -1,10 +1,11 @@
 import builtins
 import operator
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
-from support import run_python
+from support import as_tuple, run_python
 
 import devmath as dm
 from devmath import catalogue
@@ -52,9 +53,9 @@ def test_fast_math_redirects_cuda_names_only():
 
 def test_names_work_inside_a_class():
     class Outer__Kernel:
-        exp, add = dm.__expf, dm.ftz.__fadd_rn
+        exp, add, nan = dm.__expf, dm.ftz.__fadd_rn, dm.__nv_nan
 
-    assert Outer__Kernel.exp is dm.__expf and Outer__Kernel.add is dm.ftz.__fadd_rn
+    assert Outer__Kernel.exp is dm.__expf and Outer__Kernel.add is dm.ftz.__fadd_rn and Outer__Kernel.nan is dm.nan
 
 
 @pytest.mark.parametrize("namespace", [*NAMESPACES, dm.ptx], ids=lambda module: module.__name__)
@@ -78,3 +79,12 @@ assert devmath.__hadd(numpy.float16(1), 2.0) == 3 and devmath.__hadd2(devmath.as
 assert "ml_dtypes" not in sys.modules
 """
     assert run_python(code).stderr == ""
+
+
+def test_every_name_of_the_libdevice_6_5_guide_works():
+    names = Path(__file__).with_name("libdevice_6_5.txt").read_text().split()
+    assert len(set(names)) == 319
+    for name in names:
+        function = getattr(dm, name)
+        results = function(*[1] * function.nin) if isinstance(function, np.ufunc) else function("")
+        assert all(isinstance(result, np.number) for result in as_tuple(results))
