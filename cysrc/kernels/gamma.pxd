@@ -123,7 +123,7 @@ cdef inline f64 log_of_stirling_power(f64 a, f64 &tail) noexcept nogil:
     """(a - 1/2) log(a), in two parts."""
     cdef f64 exponent
     cdef f64 m = split_normal_f64(a, exponent)
-    return log_of_power(m, exponent, a - 0.5, tail)
+    return log_of_power(m, exponent, a - 0.5, tail, True)
 
 
 cdef inline f64 exp_of_parts(f64 head, f64 tail) noexcept nogil:

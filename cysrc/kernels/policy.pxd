@@ -93,3 +93,10 @@ cdef inline f32 flush(f32 x, bint ftz) noexcept nogil:
 cdef inline f32 saturate(f32 x) noexcept nogil:
     """Clamps to [0, 1]. NaN and -0 give +0."""
     return minimum(maximum(x, 0.0), 1.0)
+
+
+cdef inline f64 flush_least_negatives(f64 x, uint64_t count, bint ftz) noexcept nogil:
+    """Under ftz, the float64 logarithm takes the few numbers just below zero for zero. Here they are `count`."""
+    if ftz:
+        return select(bits(x) - SIGN_64 <= count, 0.0, x)
+    return x

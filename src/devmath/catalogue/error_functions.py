@@ -14,9 +14,10 @@ _FUNCTIONS = [
     ("normcdfinv", "The inverse of normcdf. It is -inf at 0, +inf at 1, and NaN beyond.", "1e-6:0.999999", 0.5, 1.5),
 ]
 _ONE_KERNEL_FOR_BOTH = {"erfc", "normcdf"}
+_OPERANDS = {"erfcinv": "flush_least_negatives(a, 31, ftz)", "normcdfinv": "flush_least_negatives(a, 15, ftz)"}
 
 GROUP = Group(
-    sources=["erf", "erfc", "erfinv32", "erfinv64"],
+    sources=["policy", "erf", "erfc", "erfinv32", "erfinv64"],
     interleave=4,
     functions=[
         library(
@@ -25,7 +26,7 @@ GROUP = Group(
             doc,
             domain,
             cost,
-            kernel=f"{name if name in _ONE_KERNEL_FOR_BOTH else name + suffix}(a)",
+            kernel=f"{name if name in _ONE_KERNEL_FOR_BOTH else name + suffix}({_OPERANDS.get(name + suffix, 'a')})",
         )
         for name, doc, domain, cost32, cost64 in _FUNCTIONS
         for suffix, signature, cost in (("f", "f32->f32", cost32), ("", "f64->f64", cost64))

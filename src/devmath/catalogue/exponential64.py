@@ -4,19 +4,20 @@ from ._library import library
 from ._schema import Group
 
 POSITIVE = "1e-6^1e6"
-LOG_SPECIALS = "-inf at zero, and NaN below."
+LOG_SPECIALS = "-inf at zero, and NaN below. Under ftz, the 31 numbers just below zero count as zero."
+FLUSHED = "flush_least_negatives(a, 31, ftz)"
 
 GROUP = Group(
-    sources=["exponential64", "logarithm64", "power64", "hyperbolic64"],
+    sources=["policy", "exponential64", "logarithm64", "power64", "hyperbolic64"],
     interleave=2,
     functions=[
         library("exp", "f64->f64", "e**a. It is 0 from -745 down.", "-20:20", 0.3),
         library("exp2", "f64->f64", "2**a.", "-20:20", 0.3),
         library("exp10", "f64->f64", "10**a.", "-20:20", 0.3),
         library("expm1", "f64->f64", "e**a - 1, accurate near zero.", "-5:5", 0.3),
-        library("log", "f64->f64", f"Natural logarithm. {LOG_SPECIALS}", POSITIVE, 0.6),
-        library("log2", "f64->f64", f"Base-2 logarithm. {LOG_SPECIALS}", POSITIVE, 0.6),
-        library("log10", "f64->f64", f"Base-10 logarithm. {LOG_SPECIALS}", POSITIVE, 0.6),
+        library("log", "f64->f64", f"Natural logarithm. {LOG_SPECIALS}", POSITIVE, 0.6, kernel=f"log({FLUSHED})"),
+        library("log2", "f64->f64", f"Base-2 logarithm. {LOG_SPECIALS}", POSITIVE, 0.6, kernel=f"log2({FLUSHED})"),
+        library("log10", "f64->f64", f"Base-10 logarithm. {LOG_SPECIALS}", POSITIVE, 0.6, kernel=f"log10({FLUSHED})"),
         library("log1p", "f64->f64", "log(1 + a), accurate near zero. -inf at -1, and NaN below.", "-0.9:10", 0.9),
         library(
             "pow",

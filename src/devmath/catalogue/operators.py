@@ -58,6 +58,7 @@ def floats() -> Iterator[Function]:
         yield operator(name, "f32 f32 f32->f32", f"canonical(fma_f32({a}, b, {c}, ftz))")
         yield operator(name, "f64 f64 f64->f64", f"propagate(fma({a}, b, {c}), a, c, b)")
     yield operator("scaled_product", "f32 f32 f32->f32", "canonical(scaled_product(a, b, c, ftz))", flushes=True)
+    yield operator("unfused_pow", "f64 f64->f64", "power_f64(a, b, False)", cost=1.7)
     yield operator("cast", "f32->f64", "to_f64(a)", flushes=True)
 
 
@@ -67,7 +68,7 @@ def promotions() -> Iterator[Function]:
 
 
 GROUP = Group(
-    sources=["policy", "arithmetic", "operators"],
+    sources=["policy", "arithmetic", "power64", "operators"],
     functions=[*moves(), *comparisons(), *integers(32), *integers(64), *floats(), *promotions()],
     public=False,
 )
