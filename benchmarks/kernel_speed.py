@@ -1,6 +1,7 @@
-"""Times devmath.kernel beside the same expression in NumPy, eager PyTorch and jax.jit: python -m benchmarks.kernel_speed
+"""Times devmath.kernel beside NumPy, eager PyTorch and jax.jit: python -m benchmarks.kernel_speed
 
-Times are nanoseconds per element, the least of several calls. Every library allocates its own results.
+Times are nanoseconds per element, the least of several calls, of which the first compiles.
+Every library runs the same expression, and allocates its own results.
 The process is confined to as many cores as it has threads, which also limits JAX. NumPy never uses more than one.
 """
 
@@ -28,13 +29,13 @@ RENAMED = {"fabs": "abs", "fmax": "maximum", "fmin": "minimum", "rint": "round",
 
 def library_function(name: str, xp: Any, special: Any) -> Callable[..., Any]:
     """A library's own spelling of a CUDA function."""
-    stem = name.removeprefix("h") if name[:5] != "hypot" else name
+    stem = name.removeprefix("h")
     stem = stem if stem in ("erf", "normcdf") else stem.removesuffix("f")
     stem = RENAMED.get(stem, stem)
     if stem == "sincos":
         return lambda x: (xp.sin(x), xp.cos(x))
-    if stem == "rsqrt" and not hasattr(xp, stem):
-        return lambda x: 1 / xp.sqrt(x)
+    if stem in ("rsqrt", "cbrt") and not hasattr(xp, stem):
+        return (lambda x: 1 / xp.sqrt(x)) if stem == "rsqrt" else lambda x: x ** (1 / 3)
     function = getattr(xp, stem, None) or getattr(special, stem)
     if xp.__name__ == "torch":
         function = torch_function(stem, function, xp)
@@ -46,7 +47,9 @@ def torch_function(stem: str, function: Callable[..., Any], torch: Any) -> Calla
     """Some of PyTorch's functions refuse Python numbers."""
     if stem in ("maximum", "minimum"):
         clamp = torch.clamp_min if stem == "maximum" else torch.clamp_max
-        return lambda a, b: clamp(b, a) if isinstance(a, float) else clamp(a, b) if isinstance(b, float) else function(a, b)
+        return lambda a, b: (
+            clamp(b, a) if isinstance(a, float) else clamp(a, b) if isinstance(b, float) else function(a, b)
+        )
     return (lambda a, b: function(torch.as_tensor(a), b)) if stem == "copysign" else function
 
 
@@ -57,7 +60,7 @@ def ported(function: Any, xp: Any, special: Any) -> FunctionType:
         if name == "where":
             scope[name] = xp.where
         elif name == "cast":
-            scope[name] = lambda x, dtype: xp.asarray(x, dtype=getattr(xp, np.dtype(dtype).name))
+            scope[name] = lambda x, dtype: xp.asarray(x, dtype=getattr(xp, np.dtype(dtype).name, dtype))
         elif isinstance(scope[name], np.ufunc):
             scope[name] = library_function(name, xp, special)
         elif isinstance(scope[name], FunctionType):

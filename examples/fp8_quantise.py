@@ -1,5 +1,7 @@
 """The twin of fp8_quantise.cu. View the codes as `ml_dtypes.float8_e4m3fn` to read them."""
 
+from typing import Any
+
 import numpy as np
 
 import devmath
@@ -7,7 +9,7 @@ from devmath import warp
 
 
 @devmath.kernel
-def encode(x, top):
+def encode(x: Any, top: Any) -> tuple[Any, ...]:
     scale = devmath.fmaxf(top, 1e-10) / 448.0
     return devmath.__nv_cvt_float_to_fp8(x / scale, devmath.__NV_SATFINITE, devmath.__NV_E4M3), scale
 

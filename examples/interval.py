@@ -23,7 +23,7 @@ def multiply(a: Interval, b: Interval) -> Interval:
 
 
 @devmath.kernel
-def interval(low, high):
+def interval(low: Any, high: Any) -> Interval:
     x, y = Interval(low, high), Interval(1, 1)
     for c in -2.5, 0.75, -3.0:
         y = add(multiply(y, x), Interval(c, c))

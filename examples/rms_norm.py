@@ -1,5 +1,7 @@
 """The twin of rms_norm.cu: half values, summed in float32 by a block of four warps."""
 
+from typing import Any
+
 import numpy as np
 
 import devmath
@@ -7,17 +9,17 @@ from devmath import cast, warp
 
 
 @devmath.kernel
-def add_square(total, x):
+def add_square(total: Any, x: Any) -> Any:
     return total + cast(x, np.float32) * cast(x, np.float32)
 
 
 @devmath.kernel
-def inverse_rms(total, n):
+def inverse_rms(total: Any, n: Any) -> Any:
     return devmath.rsqrtf(total / n + 1e-6)
 
 
 @devmath.kernel
-def rescale(x, scale, weight):
+def rescale(x: Any, scale: Any, weight: Any) -> Any:
     return cast(cast(x, np.float32) * scale, np.float16) * weight
 
 

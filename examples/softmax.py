@@ -1,5 +1,7 @@
 """The twin of softmax.cu: element-wise kernels between the warp's reductions."""
 
+from typing import Any
+
 import numpy as np
 
 import devmath
@@ -7,12 +9,12 @@ from devmath import warp
 
 
 @devmath.kernel
-def add_exponential(total, x, top):
+def add_exponential(total: Any, x: Any, top: Any) -> Any:
     return total + devmath.expf(x - top)
 
 
 @devmath.kernel
-def normalise(x, top, total):
+def normalise(x: Any, top: Any, total: Any) -> Any:
     return devmath.expf(x - top) / total
 
 

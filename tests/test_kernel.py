@@ -117,7 +117,7 @@ def test_integer_operators_against_python(kind):
         operator.mod: lambda a, b: a - b * truncated(a, b),
         (lambda a, b: a << (b & width - 1)): lambda a, b: a << b % width,
         (lambda a, b: a >> (b & width - 1)): lambda a, b: a >> b % width,
-        (lambda a, b: ~a * -b): lambda a, b: ~a * -b,
+        (lambda a, b: ~a * -b * -1): lambda a, b: ~a * b,
     }
     for function, reference in references.items():
         got = [int(value) % 2**width for value in kernel(function)(a, b).tolist()]
@@ -155,6 +155,8 @@ def test_pairs():
     a, x, y = devmath.as_half2(lanes)
     assert_same_bits(axpy(a, x, y), devmath.__hfma2(a, x, y))
     assert_same_bits(axpy(0.3, x, y, out=np.empty_like(x)), devmath.__hfma2(0.3, x, y))
+    weights = devmath.make_half2(1, 3)
+    assert_same_bits(kernel(lambda v: v * weights)(x), devmath.__hmul2(x, weights))
     assert_same_bits(kernel(lambda v: v.x - v.y)(x), x["x"] - x["y"])
     assert_same_bits(kernel(lambda v: v.x / v.y)(devmath.as_float2(lanes[0])), F32(a["x"]) / F32(a["y"]))
 

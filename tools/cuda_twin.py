@@ -29,7 +29,9 @@ class Translator:
             case ast.Name(name):
                 return name
             case ast.Constant(float(number)):
-                return {"float": f"{number}f", "double": f"{number}"}.get(self.literal_type, f"{self.literal_type}({number})")
+                return {"float": f"{number}f", "double": f"{number}"}.get(
+                    self.literal_type, f"{self.literal_type}({number})"
+                )
             case ast.Constant(int(number)):
                 return str(number)
             case ast.UnaryOp(op, operand):
@@ -38,7 +40,7 @@ class Translator:
                 return f"({c(left)} {SYMBOLS[type(op)]} {c(right)})"
             case ast.Call(ast.Name("where"), [condition, a, b]):
                 return f"({c(condition)} ? {c(a)} : {c(b)})"
-            case ast.Call(ast.Name("cast"), [value, ast.Attribute(_, dtype)]):
+            case ast.Call(ast.Name("cast"), [value, ast.Attribute(_, dtype) | ast.Name(dtype)]):
                 return f"(({C_TYPES[dtype]}){c(value)})"
             case ast.Call(ast.Name(name), arguments):
                 if isinstance(helper := self.function.__globals__[name], FunctionType):
@@ -77,12 +79,16 @@ class Translator:
     def device_function(self) -> str:
         body = list(self.statements(self.definition.body, lambda _, value: f"return {value};"))
         parameters = ", ".join(f"{self.literal_type} {name}" for name in self.parameters)
-        return "\n".join([*self.helpers.values(), f"__device__ auto {self.definition.name}({parameters}) {{", *body, "}"])
+        return "\n".join(
+            [*self.helpers.values(), f"__device__ auto {self.definition.name}({parameters}) {{", *body, "}"]
+        )
 
     def kernel(self, array_type: str, is_array: Sequence[bool]) -> str:
         """It takes the arguments, and then one array that holds the results one after the other."""
         named = list(zip(self.parameters, is_array, strict=True))
-        parameters = [f"const {array_type} *{name}_array" if array else f"{self.literal_type} {name}" for name, array in named]
+        parameters = [
+            f"const {array_type} *{name}_array" if array else f"{self.literal_type} {name}" for name, array in named
+        ]
         store = "results[{} * gridDim.x * blockDim.x + thread] = {};".format
         body = [
             "int thread = blockIdx.x * blockDim.x + threadIdx.x;",

@@ -1,6 +1,6 @@
 """Records what a GPU returns for the kernels and the formulas in examples/. Needs a GPU, nvcc and CuPy.
 
-    PYTHONPATH=. python tools/record_kernels.py
+PYTHONPATH=. python tools/record_kernels.py
 """
 
 import json
@@ -17,9 +17,10 @@ from cuda_twin import C_TYPES, Translator
 
 import devmath
 import examples
-from examples.formulas import FORMULAS, Formula, registry
+from examples.formulas import FORMULAS, PATTERNS, Formula, registry
 
 THREADS = 256
+RECORDED = FORMULAS | PATTERNS
 
 
 class Launch(NamedTuple):
@@ -81,8 +82,10 @@ def record_examples(path: Path) -> None:
 
 def formulas_source() -> str:
     kernels = [
-        Translator(f.function, C_TYPES[f.literals.name]).kernel(C_TYPES[f.dtype.name], [isinstance(a, str) for a in f.arguments])
-        for f in FORMULAS.values()
+        Translator(f.function, C_TYPES[f.literals.name]).kernel(
+            C_TYPES[f.dtype.name], [isinstance(a, str) for a in f.arguments]
+        )
+        for f in RECORDED.values()
     ]
     return "\n".join(["#include <cuda_bf16.h>", "#include <cuda_fp16.h>", *kernels])
 
@@ -91,15 +94,19 @@ def on_gpu(module: Any, formula: Formula, arguments: list[Any]) -> list[np.ndarr
     size, count = max(map(np.size, arguments)), Translator(formula.function, "").result_count()
     results = np.empty((count, size), formula.dtype)
     typed = [a if isinstance(a, np.ndarray) else np.array(a).astype(formula.literals)[()] for a in arguments]
-    run(module.get_function(f"{formula.function.__name__}_kernel"), Launch(size // THREADS, THREADS, [], [results]), typed)
+    run(
+        module.get_function(f"{formula.function.__name__}_kernel"),
+        Launch(size // THREADS, THREADS, [], [results]),
+        typed,
+    )
     return list(results)
 
 
 def record_formulas(path: Path) -> None:
-    sums: dict[str, dict[str, list[int]]] = {name: {} for name in FORMULAS}
+    sums: dict[str, dict[str, list[int]]] = {name: {} for name in RECORDED}
     for flags in registry.FLAG_SETS:
         module = build(formulas_source(), flags)
-        for name, formula in FORMULAS.items():
+        for name, formula in RECORDED.items():
             sums[name][flags] = registry.checksums(formula, partial(on_gpu, module, formula))
     path.write_text("{\n" + ",\n".join(f'"{name}": {json.dumps(row)}' for name, row in sums.items()) + "\n}\n")
 

@@ -3,7 +3,7 @@
 `tools/record_kernels.py` translates each into CUDA, line for line, and records checksums of the GPU's results.
 """
 
-from . import activations, finance, graphics, optimisers, physics
-from .registry import FORMULAS, Formula
+from . import activations, finance, graphics, held_out, optimisers, patterns, physics  # noqa: F401  (they register)
+from .registry import FORMULAS, PATTERNS, Formula
 
-__all__ = ["FORMULAS", "Formula", "activations", "finance", "graphics", "optimisers", "physics"]
+__all__ = ["FORMULAS", "PATTERNS", "Formula"]

@@ -15,12 +15,14 @@ RECORDING = Path(__file__).with_name("h100.json")
 SAMPLE_SIZE = 1 << 16
 FLAG_SETS = {"default": {}, "-fmad=false": {"fmad": False}, "--use_fast_math": {"fast_math": True}}
 
+Value = Any  # one thread's value in a kernel, and a library's array in the benchmark
+
 
 class Formula(NamedTuple):
     function: Callable[..., Any]
     dtype: np.dtype
     arguments: tuple[str | float, ...]
-    """A number is a scalar parameter. "low:high" is an array of uniform values, and "low^high" of about log-uniform ones."""
+    """A number is a scalar parameter. "low:high" is a uniform array, and "low^high" a roughly log-uniform one."""
     literals: np.dtype
     """The type of the float literals and the scalar parameters in the CUDA version."""
 
@@ -44,6 +46,7 @@ class Formula(NamedTuple):
 
 
 FORMULAS: dict[str, Formula] = {}
+PATTERNS: dict[str, Formula] = {}  # recorded like the formulas, but not timed
 
 
 def formula(kind: str, *arguments: str | float, literals: str = "") -> Callable[[Any], Any]:
@@ -52,6 +55,12 @@ def formula(kind: str, *arguments: str | float, literals: str = "") -> Callable[
         return function
 
     return register
+
+
+def pattern(function: Any) -> Any:
+    arguments = ("-2:2",) * function.__code__.co_argcount
+    PATTERNS[function.__name__] = Formula(function, dtype_of("f32"), arguments, dtype_of("f32"))
+    return function
 
 
 def _draw(span: str, size: int, stream: int) -> np.ndarray:

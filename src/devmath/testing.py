@@ -14,7 +14,15 @@ __all__ = ["NAN_DISTANCE", "assert_same_bits", "ulp_distance"]
 NAN_DISTANCE = 2**64 - 1
 """The distance between a NaN and a number. No two numbers are so far apart."""
 
-_BINS = {"1": 1, "2": 2, "3-4": 4, "5-16": 16, "17-256": 256, "over 256": NAN_DISTANCE - 1, "NaN and a number": NAN_DISTANCE}
+_BINS = {
+    "1": 1,
+    "2": 2,
+    "3-4": 4,
+    "5-16": 16,
+    "17-256": 256,
+    "over 256": NAN_DISTANCE - 1,
+    "NaN and a number": NAN_DISTANCE,
+}
 _BAR = 40
 
 

@@ -35,7 +35,9 @@ _add = kernel(operator.add)
 
 def _threads(x: ArrayLike, name: str) -> np.ndarray:
     if isinstance(x, Traced):
-        raise TypeError(f"a kernel sees one thread, so {name} has no place in it: call it on arrays, between two kernels")
+        raise TypeError(
+            f"a kernel sees one thread, so {name} has no place in it: call it on arrays, between two kernels"
+        )
     array = np.asarray(x)
     if array.ndim == 0:
         raise ValueError(f"{name} takes an array whose last axis holds the threads, and got a scalar")
@@ -59,7 +61,8 @@ def _shuffle(name: str, x: ArrayLike, operand: ArrayLike, width: int, source_of:
     source = source_of(thread, operand.astype(np.intp) % WARP_SIZE, thread & -width)
     if source.ndim == 1:
         return array.take(source, axis=-1)
-    return np.take_along_axis(*np.broadcast_arrays(array, source), axis=-1)
+    array, source = np.broadcast_arrays(array, source)
+    return np.take_along_axis(array, source, axis=-1)
 
 
 def shfl(x: ArrayLike, src_lane: ArrayLike, width: int = WARP_SIZE) -> np.ndarray:
@@ -68,17 +71,17 @@ def shfl(x: ArrayLike, src_lane: ArrayLike, width: int = WARP_SIZE) -> np.ndarra
 
 
 def shfl_up(x: ArrayLike, delta: ArrayLike, width: int = WARP_SIZE) -> np.ndarray:
-    """`__shfl_up_sync(~0u, x, delta, width)`: each thread reads `delta` lanes below, or itself if its group has none."""
+    """`__shfl_up_sync(~0u, x, delta, width)`: a thread reads `delta` lanes below in its group, or else itself."""
     return _shuffle("shfl_up", x, delta, width, lambda t, d, first: np.where(t - d >= first, t - d, t))
 
 
 def shfl_down(x: ArrayLike, delta: ArrayLike, width: int = WARP_SIZE) -> np.ndarray:
-    """`__shfl_down_sync(~0u, x, delta, width)`: each thread reads `delta` lanes above, or itself if its group has none."""
+    """`__shfl_down_sync(~0u, x, delta, width)`: a thread reads `delta` lanes above in its group, or else itself."""
     return _shuffle("shfl_down", x, delta, width, lambda t, d, first: np.where(t + d < first + width, t + d, t))
 
 
 def shfl_xor(x: ArrayLike, lane_mask: ArrayLike, width: int = WARP_SIZE) -> np.ndarray:
-    """`__shfl_xor_sync(~0u, x, lane_mask, width)`: each thread reads `lane ^ lane_mask`, or itself if that is in a later group."""
+    """`__shfl_xor_sync(~0u, x, lane_mask, width)`: a thread reads `lane ^ lane_mask`, unless in a later group."""
     return _shuffle("shfl_xor", x, lane_mask, width, lambda t, m, first: np.where(t ^ m < first + width, t ^ m, t))
 
 
@@ -91,8 +94,8 @@ def _halve(values: np.ndarray, op: Operation) -> Any:
 def reduce_down(x: ArrayLike, op: Operation = _add) -> Any:
     """What lane 0 holds after this loop. The last axis has `lanes` entries: 32, or a smaller power of two.
 
-        for (int offset = lanes / 2; offset > 0; offset /= 2)
-            x = op(x, __shfl_down_sync(~0u, x, offset));
+    for (int offset = lanes / 2; offset > 0; offset /= 2)
+        x = op(x, __shfl_down_sync(~0u, x, offset));
     """
     lanes = _threads(x, "reduce_down")
     _require_power_of_two(lanes.shape[-1], "reduce_down", "the last axis", WARP_SIZE)
@@ -102,8 +105,8 @@ def reduce_down(x: ArrayLike, op: Operation = _add) -> Any:
 def reduce_xor(x: ArrayLike, op: Operation = _add, ascending: bool = False) -> np.ndarray:
     """What every lane holds after this loop. The last axis has `lanes` entries: 32, or a smaller power of two.
 
-        for (int mask = lanes / 2; mask > 0; mask /= 2)    // ascending: mask = 1; mask < lanes; mask *= 2
-            x = op(x, __shfl_xor_sync(~0u, x, mask));
+    for (int mask = lanes / 2; mask > 0; mask /= 2)    // ascending: mask = 1; mask < lanes; mask *= 2
+        x = op(x, __shfl_xor_sync(~0u, x, mask));
     """
     lanes = _threads(x, "reduce_xor")
     width = lanes.shape[-1]
@@ -137,17 +140,19 @@ def block_reduce(x: ArrayLike, op: Operation = _add, identity: float = 0) -> Any
 def tree_reduce(x: ArrayLike, op: Operation = _add) -> Any:
     """`shared[0]` after this loop. The last axis has `blockDim.x` entries, a power of two.
 
-        for (int stride = blockDim.x / 2; stride > 0; stride /= 2) {
-            if (threadIdx.x < stride) shared[threadIdx.x] = op(shared[threadIdx.x], shared[threadIdx.x + stride]);
-            __syncthreads();
-        }
+    for (int stride = blockDim.x / 2; stride > 0; stride /= 2) {
+        if (threadIdx.x < stride) shared[threadIdx.x] = op(shared[threadIdx.x], shared[threadIdx.x + stride]);
+        __syncthreads();
+    }
     """
     shared = _threads(x, "tree_reduce")
     _require_power_of_two(shared.shape[-1], "tree_reduce", "the last axis", WARP_SIZE**2)
     return _halve(shared, op)
 
 
-def thread_reduce(x: ArrayLike | tuple[ArrayLike, ...], threads: int, op: Operation = _add, initial: Any = 0) -> np.ndarray:
+def thread_reduce(
+    x: ArrayLike | tuple[ArrayLike, ...], threads: int, op: Operation = _add, initial: Any = 0
+) -> np.ndarray:
     """Each thread's `total` after this loop over a last axis of any length n. The result's last axis is the threads.
 
         auto total = initial;

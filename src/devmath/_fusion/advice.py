@@ -35,19 +35,20 @@ def branch() -> TypeError:
 
 
 def power() -> TypeError:
-    return TypeError("C has no ** operator: write x * x, devmath.powf(x, y) or devmath.pow(x, y), as the CUDA source does")
+    return TypeError("C has no ** operator: write x * x, devmath.powf(x, y) or devmath.pow(x, y)")
 
 
 def concrete_value() -> TypeError:
     return TypeError(
         "a traced value has no number yet. For a cast, write devmath.cast(x, np.float32). "
-        "For math.exp and the like, write devmath.expf. A loop's length must be a constant."
+        "For math.exp and the like, write devmath.expf. "
+        "A loop's length must be a constant: capture it rather than pass it."
     )
 
 
 def indexing() -> TypeError:
     return TypeError(
-        "a kernel sees one element of each argument: index outside it, and pass x[..., 0] and x[..., 1] as two arguments. "
+        "a kernel sees one element of each argument: index outside it, and pass x[..., 0] and x[..., 1] separately. "
         "A pair's lanes are .x and .y."
     )
 
@@ -59,6 +60,6 @@ def needs_integers(symbol: str) -> TypeError:
 
 
 def unusable_operand(value: Any) -> TypeError:
-    if isinstance(value, np.ndarray | list | tuple) and len(np.shape(value) if isinstance(value, np.ndarray) else value):
+    if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim):
         return TypeError("a kernel cannot capture an array or a list: pass it as an argument, or loop over its numbers")
     return TypeError(f"a kernel computes with traced values and real numbers, and got {type(value).__name__}")

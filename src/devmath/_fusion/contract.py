@@ -10,7 +10,7 @@ from .._kinds import FLOATS, PAIRS
 from ..catalogue import Mode
 from .graph import Graph, Node, Rewrite, reachable, users
 from .lower import function_name
-from .peephole import RECIPROCAL, AfterSecondPass, BeforeSecondPass
+from .peephole import RECIPROCAL, AfterSecondPass, BeforeSecondPass, WithoutFusing
 from .simplify import OPTIMISED, function
 from .stretches import stretches
 
@@ -116,7 +116,7 @@ def quotient_factors(graph: Graph, quotient: Node) -> tuple[Node, Node]:
 
 def contract(results: Sequence[Node], mode: Mode, scalars: frozenset[int], fmad: bool) -> list[Node]:
     if not fmad:
-        return BeforeSecondPass(mode).apply(results)
+        return WithoutFusing(mode).apply(results)
     results = PreferAddition(mode).apply(results)
     results = Fuse(first_pass(results, scalars), mode).apply(results)
     results = BeforeSecondPass(mode).apply(results)

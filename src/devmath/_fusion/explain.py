@@ -6,19 +6,22 @@ from itertools import count
 import numpy as np
 
 from .._docstrings import C_TYPES
-from .._kinds import FLOATS, PAIRS
 from ..catalogue.operators import SIGNED_FMAS
 from .graph import Node, reachable
 from .lower import function_name
 from .tracing import SYMBOLS
 
-SPELLINGS = {"select": "{} ? {} : {}", "negate": "-{}", "scaled_product": "{} * {} * {}, rounded once"}
+SPELLINGS = {
+    "select": "{} ? {} : {}",
+    "negate": "-{}",
+    "unfused_pow": "pow({}, {})",
+    "scaled_product": "{} * {} * {}, rounded once",
+}
 
 
 def literal(constant: Node) -> str:
-    if constant.kind in (*FLOATS, *PAIRS) and constant.kind != "f64":
-        return str(np.float16(constant.value) if constant.kind.startswith("f16") else np.float32(constant.value))
-    return str(constant.value)
+    shortest = {"f16": np.float16, "bf16": np.float32, "f32": np.float32}.get(constant.kind.removesuffix("x2"))
+    return str(shortest(constant.value) if shortest else constant.value)
 
 
 def spelling(node: Node) -> str:

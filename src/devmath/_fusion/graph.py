@@ -33,13 +33,16 @@ class Node:
 
     @property
     def value(self) -> Any:
-        """A constant's number (a pair's first), and None for any other node."""
+        """A constant's number, and None for any other node. A pair of different numbers is a tuple."""
         if self.op != "constant":
             return None
         if self.kind == UNTYPED:
             return float.fromhex(self.detail) if isinstance(self.detail, str) else self.detail
         number = np.array(self.detail, f"u{bit_width(self.kind) // 8}").view(dtype_of(self.kind))
-        return (number["x"] if self.kind in PAIRS else number).item()
+        if self.kind in PAIRS:
+            x, y = number["x"].item(), number["y"].item()
+            return x if x == y else (x, y)
+        return number.item()
 
     def calls(self, *names: str) -> bool:
         return self.op == "call" and self.detail[0].name in names

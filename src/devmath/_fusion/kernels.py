@@ -42,6 +42,7 @@ class Kernel:
 
     __name__: str
     __qualname__: str
+    function: Callable[..., Any]
 
     def __init__(self, function: Callable[..., Any], fmad: bool, ftz: bool, fast_math: bool) -> None:
         if not callable(function):
@@ -49,7 +50,12 @@ class Kernel:
         function = function.function if isinstance(function, Kernel) else function
         self.__name__ = self.__qualname__ = "kernel"
         update_wrapper(self, function, updated=())
-        self.function, self.fmad, self.ftz, self.fast_math = function, bool(fmad), bool(ftz or fast_math), bool(fast_math)
+        self.function, self.fmad, self.ftz, self.fast_math = (
+            function,
+            bool(fmad),
+            bool(ftz or fast_math),
+            bool(fast_math),
+        )
         self._mode: Mode = "fast_math" if fast_math else "ftz" if ftz else "default"
         self._traces: dict[tuple[Any, ...], Program] = {}
         self._plans: dict[Signature, Plan] = {}
@@ -75,7 +81,9 @@ class Kernel:
             returned = _call(self.function, keywords, *(Traced(trace, node) for node in trace.inputs))
             is_tuple = isinstance(returned, tuple | list)
             if returned is None or (is_tuple and not returned):
-                raise TypeError(f"{self.__name__} returns nothing: a kernel returns its results instead of storing them")
+                raise TypeError(
+                    f"{self.__name__} returns nothing: a kernel returns its results instead of storing them"
+                )
             results = [trace.settled(trace.read(value)) for value in (returned if is_tuple else [returned])]
             self._traces[kinds, keywords] = Program(results, [result.kind for result in results], is_tuple)
         return self._traces[kinds, keywords]
@@ -87,19 +95,23 @@ class Kernel:
     def _plan(self, signature: Signature) -> Plan:
         if signature not in self._plans:
             name, outputs = f"{self.__name__}_kernel", self._traced(signature).kinds
-            self._plans[signature] = schedule(name, signature.kinds, outputs, self._compiled(signature), signature.scalars)
+            self._plans[signature] = schedule(
+                name, signature.kinds, outputs, self._compiled(signature), signature.scalars
+            )
         return self._plans[signature]
 
     def _read(self, values: Sequence[Any], keywords: Iterable[str]) -> tuple[list[Operand], Signature]:
         if not values:
             raise TypeError(f"{self.__name__} needs at least one argument")
-        operands = [read(np.empty((0,) * value.ndim, value.dtype) if _is_dask_array(value) else value) for value in values]
+        operands = [read(_without_data(value) if overrides_ufuncs(value) else value) for value in values]
         for _, kind in operands:
             if kind not in (*REAL, *PAIRS):
                 raise TypeError(f"{self.__name__} takes real numbers and pairs, and got {kind}")
         # Without any array, NumPy's scalars stand for elements of arrays.
         has_array = any(array.ndim for array, _ in operands)
-        scalars = (k for k, (array, kind) in enumerate(operands) if not array.ndim and (has_array or kind in PYTHON_NUMBERS))
+        scalars = (
+            k for k, (array, kind) in enumerate(operands) if not array.ndim and (has_array or kind in PYTHON_NUMBERS)
+        )
         kinds = tuple(LITERAL_TYPES.get(kind, kind) for _, kind in operands)
         return operands, Signature(kinds, tuple(keywords), frozenset(scalars))
 
@@ -126,7 +138,9 @@ class Kernel:
         given = (None,) * len(kinds) if out is None else out if isinstance(out, tuple) else (out,)
         if len(given) != len(kinds):
             raise ValueError(f"{self.__name__} has {len(kinds)} results, and `out` holds {len(given)}")
-        results = plan.ufunc(*arrays) if out is None else plan.ufunc(*arrays, out=tuple(map(self._target, given, kinds)))
+        results = (
+            plan.ufunc(*arrays) if out is None else plan.ufunc(*arrays, out=tuple(map(self._target, given, kinds)))
+        )
         return [
             array if array is not None else result.view(dtype_of(kind)) if kind in PAIRS else result
             for array, result, kind in zip(given, results if len(kinds) > 1 else [results], kinds, strict=True)
@@ -155,15 +169,20 @@ def _example(value: Any) -> Any:
     return np.empty(0, value) if isinstance(value, type | str | np.dtype) else value
 
 
+def _without_data(value: Any) -> Any:
+    """Another library's array may be lazy."""
+    return np.empty((0,) * value.ndim, value.dtype) if isinstance(getattr(value, "dtype", None), np.dtype) else value
+
+
 def _call(function: Callable[..., Any], keywords: Sequence[str], *values: Any) -> Any:
     positional = len(values) - len(keywords)
     return function(*values[:positional], **dict(zip(keywords, values[positional:], strict=True)))
 
 
 def _for_plan(operand: Operand, kind: str, name: str) -> np.ndarray:
-    array, held = for_parameter(operand, "f64" if kind == UNTYPED else kind, name)
-    needs_cast = operand.kind in PYTHON_NUMBERS or held == "longdouble"
-    return array.astype(dtype_of("f64" if kind == UNTYPED else kind), copy=False) if needs_cast else array
+    held = "f64" if kind == UNTYPED else kind
+    array, _ = for_parameter(operand, held, name)
+    return array.astype(dtype_of(held), copy=False) if operand.kind in PYTHON_NUMBERS else array
 
 
 def _parameter_names(function: Callable[..., Any], count: int) -> list[str]:

@@ -6,8 +6,8 @@ from functools import cache
 from .. import catalogue
 from .._convert import WORDS
 from .._kinds import INTEGERS, PAIRS, bit_width
-from .._spellings import rows_by_name
 from .._plans import conversions
+from .._spellings import rows_by_name
 from ..catalogue import Function, Mode
 from .graph import Graph, Node, Rewrite
 
@@ -61,7 +61,9 @@ def _direct_cast(source: str, target: str) -> Function | None:
     if (source, target) == ("f32", "f64"):
         return operator("cast", source)
     stem = f"__{WORDS[source]}2{WORDS.get(target)}"
-    name = next((name for name in (stem + ("_rz" if target in INTEGERS else "_rn"), stem) if name in rows_by_name()), "")
+    name = next(
+        (name for name in (stem + ("_rz" if target in INTEGERS else "_rn"), stem) if name in rows_by_name()), ""
+    )
     return function(name, source) if name else None
 
 

@@ -1,5 +1,6 @@
 """The compiler's late rewrites of single operations. Several of them change results."""
 
+from .._kinds import INTEGERS
 from .graph import Node, Rewrite
 from .lower import call, operator
 from .simplify import OPTIMISED, folded, function
@@ -22,9 +23,9 @@ class BeforeSecondPass(Rewrite):
         rebuilt = graph.like(node, operands)
         if node.op == "negate":
             return graph.negated(*operands)
-        if node.op == "multiply":
+        if node.op == "multiply" and node.kind not in INTEGERS:
             return self.product(rebuilt)
-        if node.calls("__fdividef") and node.detail[1] != "default":
+        if node.calls("__fdividef") and self.mode != "default":
             return self.approximate_quotient(*operands)
         if node.calls("fmaxf", "fmax", "max") and node.kind in OPTIMISED:
             return self.saturation(rebuilt) or rebuilt
@@ -46,8 +47,8 @@ class BeforeSecondPass(Rewrite):
             inverse = folded(graph, "divide", graph.constant(1, "f32"), b)
         elif b.calls(RECIPROCAL):
             inverse = b.operands[0]
-        elif b.calls("__expf", "__exp10f", "exp2f") and b.detail[1] != "default" and self.is_read_once(b):
-            inverse = graph.like(b, [graph.negated(*b.operands)])
+        elif b.calls("__expf", "__exp10f", "exp2f", "__powf") and b.detail[1] != "default" and self.is_read_once(b):
+            inverse = graph.like(b, [*b.operands[:-1], graph.negated(b.operands[-1])])
         else:
             inverse = function(graph, RECIPROCAL, "default", b)
         if a.value in (1, -1):
@@ -67,6 +68,15 @@ class BeforeSecondPass(Rewrite):
         if condition.op in ("less", "less_equal") and condition.operands == (x, limit) and limit.op == "constant":
             return function(self.graph, "fminf", self.mode, x, limit)
         return None
+
+
+class WithoutFusing(BeforeSecondPass):
+    """-fmad=false also reaches into pow."""
+
+    def rebuild(self, node: Node, operands: list[Node]) -> Node:
+        if node.calls("pow"):
+            return call(self.graph, operator("unfused_pow", "f64"), self.mode, *operands)
+        return super().rebuild(node, operands)
 
 
 class AfterSecondPass(Rewrite):

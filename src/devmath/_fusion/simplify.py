@@ -71,7 +71,7 @@ class Combine(Rewrite):
             if node.op in ARITHMETIC and (distributed := self.distributed(node.op, operands)):
                 return distributed
             if node.op in (*ARITHMETIC, "negate"):
-                return getattr(self, node.op)(*operands)  # type: ignore[no-any-return]
+                return getattr(self, node.op)(*operands)
             if node.op == "select":
                 return self.select(*operands)
             if node.op == "cast" and (node.kind, operands[0].kind) == ("f32", "f64"):

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from .._kinds import FLOATS, PAIRS
 from . import library
 from .graph import Node, reachable, users
+from .simplify import OPTIMISED
 
 Readers = dict[Node, list[Node | None]]
 
@@ -42,7 +43,7 @@ def _sinks(product: Node, reader: Node, readers: Readers, scalars: frozenset[int
         and not (operand.op == "input" and operand.detail.position in scalars)
         and not any(other is None or other.order >= reader.order for other in readers[operand])
     }
-    return product.kind in ("f32", "f64") and len(held) <= 1
+    return len(held) <= 1
 
 
 def stretches(results: Sequence[Node], scalars: frozenset[int], late: bool) -> dict[Node, Hashable]:
@@ -71,6 +72,7 @@ def stretches(results: Sequence[Node], scalars: frozenset[int], late: bool) -> d
         if node.op in ("multiply", "negate") and first and all(r and labels[r] == labels[first] for r in readers[node]):
             # Only a product with a constant moves past nothing but slow paths.
             may_move = early[node] != early[first] or node.operands[-1].op == "constant"
-            if may_move and _sinks(node, first, readers, scalars):
+            enters_arm = first in arms and node not in arms and len(readers[node]) == 1
+            if node.kind in OPTIMISED and (enters_arm or (may_move and _sinks(node, first, readers, scalars))):
                 early[node], labels[node] = early[first], labels[first]
     return labels

@@ -6,9 +6,10 @@ from typing import Any, NoReturn
 import numpy as np
 
 from .._kinds import FLOATS, INTEGERS, PAIRS, bit_width, bounds, dtype_of, kind_of, title
-from .._names import DISTINCT_PREFIX, compiled
+from .._names import DISTINCT_PREFIX
 from .._operands import read
 from .._overloads import choose
+from .._spellings import compiled
 from ..catalogue import Mode
 from . import advice
 from .graph import UNTYPED, Argument, Graph, Node, reachable
@@ -34,7 +35,9 @@ class Trace:
 
     def __init__(self, kinds: Sequence[str], mode: Mode) -> None:
         self.graph, self.mode = Graph(), mode
-        self.inputs = [self.graph.node("input", kind, detail=Argument(k, kind == UNTYPED)) for k, kind in enumerate(kinds)]
+        self.inputs = [
+            self.graph.node("input", kind, detail=Argument(k, kind == UNTYPED)) for k, kind in enumerate(kinds)
+        ]
         lanes = {kind.removesuffix("x2") for kind in kinds} & set(FLOATS)
         # For Python floats that meet no floating type.
         self.default_float = "f32" if lanes and "f64" not in lanes else "f64"
@@ -62,11 +65,15 @@ class Trace:
             return node
         if node.kind == UNTYPED:
             floating = kind if kind in FLOATS or kind in PAIRS else self.default_float
-            return self.converted(self._typed(node, "f64" if kind in WHOLE and node.op == "constant" else floating), kind)
+            return self.converted(
+                self._typed(node, "f64" if kind in WHOLE and node.op == "constant" else floating), kind
+            )
         if node.op == "constant" and node.kind in WHOLE:
             return self.graph.constant(node.value, kind)
         if node.kind in PAIRS or (kind in PAIRS and node.kind not in (kind[:-2], *WHOLE)) or kind == "f32x2":
-            raise TypeError(f"{title(node.kind)} cannot be cast to {title(kind)}: use .x and .y, or a function for pairs")
+            raise TypeError(
+                f"{title(node.kind)} cannot be cast to {title(kind)}: use .x and .y, or a function for pairs"
+            )
         if kind == "bool":
             return self.binary("not_equal", node, self.graph.constant(0, node.kind))
         return self.graph.node("cast", kind, self.converted(node, kind[:-2]) if kind in PAIRS else node)
@@ -106,7 +113,11 @@ class Trace:
     def _untyped(self, node: Node) -> Node:
         if node.kind == UNTYPED:
             return node
-        return self.graph.constant(node.value, UNTYPED) if node.op == "constant" else self.graph.node("cast", UNTYPED, node)
+        return (
+            self.graph.constant(node.value, UNTYPED)
+            if node.op == "constant"
+            else self.graph.node("cast", UNTYPED, node)
+        )
 
     def binary(self, op: str, a: Node, b: Node) -> Node:
         if "f32x2" in (a.kind, b.kind):
@@ -131,9 +142,9 @@ class Trace:
         nodes = [self.read(argument) for argument in arguments]
         modes = dict(compiled(name, self.mode if mode == "default" else mode))
         kinds = [_literal_kind(value) or node.kind for value, node in zip(arguments, nodes, strict=True)]
-        row = choose(name, list(modes), kinds)
-        if row.generalised:
+        if any(row.generalised for row in modes):
             raise TypeError(f"{name} works along an axis, and a kernel sees one element: call it outside the kernel")
+        row = choose(name, list(modes), kinds)
         for k, limit in row.limits.items():
             if nodes[k].op == "constant" and nodes[k].value not in limit:
                 raise ValueError(f"{name} takes a value from {limit[0]} to {limit[-1]} there, and got {nodes[k].value}")
@@ -141,7 +152,9 @@ class Trace:
         if len(row.outputs) == 1:
             return Traced(self, self.graph.node("call", row.outputs[0], *operands, detail=(row, modes[row])))
         call = self.graph.node("call", "several", *operands, detail=(row, modes[row]))
-        return tuple(Traced(self, self.graph.node("result", kind, call, detail=k)) for k, kind in enumerate(row.outputs))
+        return tuple(
+            Traced(self, self.graph.node("result", kind, call, detail=k)) for k, kind in enumerate(row.outputs)
+        )
 
 
 def _origin(ufunc: np.ufunc) -> tuple[str, Mode] | None:
@@ -240,7 +253,7 @@ class Traced:
         """The same as `devmath.cast(self, dtype)`."""
         kind = kind_of(np.dtype(dtype))
         if kind in (None, "longdouble") or dtype_of(kind).itemsize != np.dtype(dtype).itemsize:
-            raise TypeError(f"a kernel cannot cast to {np.dtype(dtype)}")
+            raise TypeError(f"a kernel cannot cast to {np.dtype(dtype)}. For fp8, write devmath.cvt_float_to_fp8")
         return Traced(self.trace, self.trace.converted(self.node, kind))
 
     def _field(self, position: int) -> "Traced":
