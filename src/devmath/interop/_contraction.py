@@ -6,8 +6,9 @@ A value remembers how it was made, so that a sum can take a product unrounded. T
 import ast
 import itertools
 import re
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -19,12 +20,23 @@ _clock = itertools.count(1)
 Minus = Callable[[Any], Any]
 """How a compiler negates. Triton flips the sign of a NaN, and NVVM does not."""
 
-SHARED, EXPANDED_LATE = 1, 2  # choices: a product that has other uses, and one that only the assembler sees
+# Later choices: a product that has other uses, and one that only the assembler can fuse,
+# because it is part of a division or comes from an earlier basic block.
+SHARED, LEFT_TO_ASSEMBLER = 1, 2
 
 # The fast logarithms end in a multiplication of lg2's result, which can fuse like any other.
 LOGARITHM_SCALES = {"__nv_fast_logf": np.float32(0.6931472), "__nv_fast_log10f": np.float32(0.30103)}
 
-SHORT_FUNCTION = re.compile(r"__nv_(fast_\w+|(exp2|r?sqrt)f|(floor|ceil|trunc|rint|fabs|fmin|fmax)f?)")
+SHORT_FUNCTION = re.compile(r"__nv_((exp2|r?sqrt)f|(floor|ceil|trunc|rint|fabs|fmin|fmax)f?)")
+BRANCHING_FUNCTION = re.compile(r"__nv_(sin|cos|tan)f?")
+
+
+class _Position(threading.local):
+    block = 0
+    """Counts the basic blocks that a kernel's thread has left."""
+
+
+_position = _Position()
 
 
 @dataclass(slots=True)
@@ -41,6 +53,7 @@ class Term:
     """What it was before a cast to a wider type."""
     narrowed: Self | None = None
     """For a sum of widened values, the sum in their own type, which takes the place of a cast back."""
+    block: int = field(default_factory=lambda: _position.block)
 
     @property
     def is_constant(self) -> bool:
@@ -93,7 +106,7 @@ def approximate_quotient(x: Term, y: Term, full_range: bool) -> Term:
         function("ptx.rcp_approx_ftz_f32")(compute("multiply", y.value, scale)),
     )
     folded = x.is_constant and y.is_constant
-    return derived(compute("multiply", *factors), x, y, factors=None if folded else factors, choice=EXPANDED_LATE)
+    return derived(compute("multiply", *factors), x, y, factors=None if folded else factors, choice=LEFT_TO_ASSEMBLER)
 
 
 def library_result(symbol: str, value: Any, operands: list[Term], flushing: bool) -> Term:
@@ -104,6 +117,7 @@ def library_result(symbol: str, value: Any, operands: list[Term], flushing: bool
         return derived(value, *operands, factors=(logarithm, np.full_like(logarithm, LOGARITHM_SCALES[symbol])[()]))
     if symbol == "__nv_fast_fdividef" and not flushing:
         return approximate_quotient(operands[0], operands[1], full_range=False)
+    _position.block += bool(BRANCHING_FUNCTION.fullmatch(symbol))
     # The code of a long function outranks the loads before it.
     return derived(value, *operands) if SHORT_FUNCTION.fullmatch(symbol) else loaded(value)
 
@@ -119,7 +133,8 @@ def total(x: Term, y: Term, subtract: bool, minus: Minus) -> Term:
     """x + y or x - y. LLVM sorts the operands of an addition by rank, and fuses the first that is a product."""
 
     def preference(term: Term) -> tuple[Any, ...]:
-        return (term.choice,) if subtract else (term.choice, term.negative, term.rank)
+        choice = term.choice if term.block == _position.block else LEFT_TO_ASSEMBLER
+        return (choice,) if subtract else (choice, term.negative, term.rank)
 
     chosen = min((term for term in (x, y) if term.factors), key=preference, default=None)
     if chosen is None or chosen.factors is None:

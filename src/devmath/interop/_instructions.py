@@ -36,7 +36,7 @@ def libdevice(symbol: str, flushing: bool) -> np.ufunc:
     name = symbol.removeprefix("__nv_")
     if name == symbol or symbol not in rows_by_name():
         raise NotImplementedError(f"devmath does not emulate the external function {symbol}")
-    if not flushing or name in _UNFLUSHED:
+    if not flushing or name in _UNFLUSHED or "f32" not in rows_by_name()[symbol][0].signature:
         return function(symbol)
     return function(symbol, "fast_math" if name in _APPROXIMATE_ROOT else "ftz")
 

@@ -136,6 +136,6 @@ class Device(Functions):
         return [*map(as_declared, arguments, kinds), *arguments[len(kinds) :]]
 
     def call_device_function(self, kernel: Any, *arguments: Any) -> Any:
-        emulated = Device(self.flushing, self.fast or kernel._fastmath).emulated(kernel.fn)
+        emulated = Device(self.flushing, kernel._fastmath).emulated(kernel.fn)
         with kernelapi.swapped_cuda_module(emulated, simulator._get_kernel_context()):
             return as_declared(emulated(*self.arguments_for(kernel, arguments)), declared_types(kernel)[1])

@@ -64,7 +64,7 @@ class Operators:
     """The public methods are called by rewritten kernels."""
 
     def __init__(self, flushing: bool, fast: bool) -> None:
-        """`flushing` is the kernel's fastmath, which sets NVVM's options. `fast` adds that of the function at hand."""
+        """`flushing` is the kernel's fastmath, which sets NVVM's options. `fast` is that of the function at hand."""
         self.flushing, self.fast = flushing, fast
 
     def constant(self, value: Any) -> Any:
@@ -145,6 +145,8 @@ class Operators:
     def _divmod(self, x: Any, y: Any) -> tuple[Any, Any]:
         """Python's floored division and its remainder, from the truncated remainder."""
         rest = remainder(x, y)
+        if x.dtype == FLOAT32 and x < 0 and rest != rest:
+            rest = -rest
         if y == 0:
             return instruction("divide", x, y), rest
         one = x.dtype.type(1)

@@ -44,4 +44,4 @@ def common_float(*values: Any) -> np.dtype:
     dtypes = [typed(value).dtype for value in values]
     if np.uint16 in dtypes or not any(dtype.kind == "f" for dtype in dtypes):
         return FLOAT64
-    return np.result_type(*dtypes)
+    return np.result_type(*(FLOAT32 if dtype == np.uint8 else dtype for dtype in dtypes))
