@@ -43,9 +43,10 @@ class Case(NamedTuple):
 
 
 def cases() -> Iterator[Case]:
-    """Flags matter only to functions that take or return float32, and never to a PTX instruction."""
+    """Every mode for the functions of float32, and for the few others that a flag changes."""
     for function in catalogue.functions():
         flagged = "f32" in function.signature and function.family != "ptx"
+        flagged |= bool(function.fast_math) or function.effective_mode("fast_math") != "default"
         yield from (Case(function, mode) for mode in (MODES if flagged else MODES[:1]))
 
 
