@@ -24,6 +24,7 @@ import numpy as np
 from devmath._kinds import dtype_of
 from devmath.interop._instructions import libdevice
 
+vars(np).setdefault("row_stack", np.vstack)  # numba-cuda 0.30 needs it, and NumPy 2.5 lacks it
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 probes = importlib.import_module("interop.probes")
 
@@ -85,7 +86,6 @@ def triton_jobs(library_only: bool) -> Iterator[Job]:
 
 
 def numba_jobs() -> Iterator[Job]:
-    vars(np).setdefault("row_stack", np.vstack)  # numba-cuda 0.30 needs it, and NumPy 2.5 lacks it
     module, kernels = (importlib.import_module(f"interop.numba_{name}") for name in ("probes", "kernels"))
     yield from (partial(run_program, kernels.run, name) for name in kernels.PROGRAMS)
     chosen = [

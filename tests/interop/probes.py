@@ -44,6 +44,8 @@ FORMULAS = each("""
     h = (x - y) / {m}.sqrt(z * z + 1e-5); h * w + y
     x * {tanh}({m}.log(1 + {m}.exp(x)))
     x * (1 - z) + y * z
+    x * {m}.cos(z) - y * {m}.sin(z)
+    x * {m}.sin(z) + y * {m}.cos(z)
     x + z * (y - x)
     s = x * x; x + x * s * (-0.16666 + s * (0.00833 - s * 0.000198))
     p = x * z - y * w; q = x * w + y * z; p * p + q * q

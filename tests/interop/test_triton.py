@@ -18,9 +18,8 @@ from .probes import SIZE, define, digest, recorded
 
 VERSION = tuple(map(int, triton.__version__.split(".")[:2]))
 STOCK, CUDA_LIBRARY = recorded("triton"), recorded("triton_libdevice")
-# The few probes that Triton 3.9 compiles differently from 3.6. Some of them had changed in 3.8.
-NEWER = STOCK["digests"] | recorded("triton_3.9")["digests"]
-CANDIDATES = [STOCK["digests"]] * (VERSION < (3, 9)) + [NEWER] * (VERSION >= (3, 8))
+# Triton 3.9 compiles a few probes differently from 3.6. Nothing was recorded for 3.8, which is between the two.
+CHANGED = recorded("triton_3.9")["digests"] if VERSION >= (3, 9) else {}
 
 
 @pytest.fixture(autouse=True)
@@ -35,14 +34,14 @@ def stock_library(monkeypatch):
     monkeypatch.setattr(erf, "links_older_library", lambda: True)
 
 
-def mismatches(probes, *recordings):
+def mismatches(probes, digests):
     probes = list(probes)
     batches = [[probe for probe in probes if probe.option == option] for option in {probe.option for probe in probes}]
     return [
         str(probe)
         for batch in batches
         for probe, bits in zip(batch, triton_probes.run(batch), strict=True)
-        if digest(probe.comparable(bits)) not in [digests[str(probe)] for digests in recordings]
+        if digest(probe.comparable(bits)) != digests[str(probe)]
     ]
 
 
@@ -60,7 +59,7 @@ def evaluate(code, output, *inputs, **options):
 
 @pytest.mark.parametrize("group", ["operations", "casts", "contractions", "assembly"])
 def test_elementwise_operations_match_stock_triton(group):
-    assert mismatches(getattr(triton_probes, group)(), *CANDIDATES) == []
+    assert mismatches(getattr(triton_probes, group)(), STOCK["digests"] | CHANGED) == []
 
 
 @pytest.mark.usefixtures("stock_library")
