@@ -100,6 +100,11 @@ def matches(evidence: Evidence) -> str:
     return "<br>".join(f"{mode}: {text}" for mode, text in rates.items())
 
 
+def is_rarely_wrong(row: Function, evidence: Evidence) -> bool:
+    """Declared inexact, though the comparison found no difference."""
+    return row.match_rate is not None and matches(evidence) == "all"
+
+
 def declared_rate(row: Function) -> str:
     return f"{100 * (row.match_rate or 0):.12g}% in a larger search"
 
@@ -125,7 +130,7 @@ def function_table(families: Sequence[str], evidence: dict[Function, Evidence]) 
         [
             f"`{row.name}`",
             extent(evidence[row]),
-            matches(evidence[row]) if row.match_rate is None else declared_rate(row),
+            declared_rate(row) if is_rarely_wrong(row, evidence[row]) else matches(evidence[row]),
             "<br>".join(str(bound) if bound.documented else f"*{bound}*" for bound in BOUNDS[row.name]),
             "<br>".join(error(row.name, bound) for bound in BOUNDS[row.name]),
             count(min(SEARCHES[row.name]["inputs"], samples.sweep_size(row) or 2**64)),
@@ -144,7 +149,7 @@ def summary_rows(evidence: dict[Function, Evidence]) -> Iterator[list[object]]:
         others = [f"{sum(map(bool, sampled))}, on at least {count(min(filter(None, sampled)))}"] if any(sampled) else []
         others += [f"{sampled.count(0)} not compared"] * (0 in sampled)
         inexact = [f"`{row.name}`: {text}" for row in rows if "%" in (text := matches(evidence[row]))]
-        inexact += [f"`{row.name}`: {declared_rate(row)}" for row in rows if row.match_rate is not None]
+        inexact += [f"`{row.name}`: {declared_rate(row)}" for row in rows if is_rarely_wrong(row, evidence[row])]
         yield [f"`{family}`", len(rows), len(swept), "; ".join(others) or 0, "<br>".join(inexact) or "none"]
 
 

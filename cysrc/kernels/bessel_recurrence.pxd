@@ -54,6 +54,7 @@ cdef inline real miller(i32 n, real x, bint ftz, bint fast_math) noexcept nogil:
     cdef real two_over_x = quotient(like(x, 2.0), x, False, fast_math)
     cdef real above = like(x, 0.0), current = like(x, 0.0), wanted = like(x, 0.0), total = like(x, 0.0)
     cdef real ratio, below, scale
+    cdef mask large
     cdef int k
     for k in range(largest(first), 0, -1):
         # Only float32 divides at each step, and fast_math turns that into the same product.
@@ -62,8 +63,9 @@ cdef inline real miller(i32 n, real x, bint ftz, bint fast_math) noexcept nogil:
         below = fma(ratio, current, -above)
         above = current
         current = below
-        if any(magnitude(current) > 1e15):
-            scale = select(magnitude(current) > 1e15, like(x, 1e-15), 1.0)
+        large = to_f32(magnitude(current)) > 1e15  # float64 makes this test in float32 too
+        if any(large):
+            scale = select(large, like(x, 1e-15), 1.0)
             above = above * scale
             current = current * scale
             wanted = wanted * scale
