@@ -17,7 +17,7 @@ def test_the_page_reports_a_comparison(monkeypatch, capsys):
         "jn(i32[-2..60] f64->f64)": Tally(1_290_000, 1290),
     }
     monkeypatch.setattr(verify, "Gpu", lambda cases: SimpleNamespace(name="Some GPU", toolkit="CUDA 1.2"))
-    monkeypatch.setattr(verify.comparison, "compare", lambda _, cases, *rest: {c: tallies[str(c)] for c in cases})
+    monkeypatch.setattr(verify.comparison, "compare", lambda _, cases, *rest: [(c, tallies[str(c)]) for c in cases])
     assert main(["verify", "--gpu", "expf", "exp", "jn"]) == 1
 
     page = accuracy_page.page(capsys.readouterr().out)
