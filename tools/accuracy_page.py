@@ -2,7 +2,8 @@
 
     python tools/accuracy_page.py [--comparison FILE] [--output FILE]
 
-The comparison is what `devmath verify` printed, with --gpu or --exhaustive. Runs may be concatenated: a case's last line counts.
+The comparison is what `devmath verify` printed, with --gpu or --exhaustive.
+Runs may be concatenated: a case's last line counts.
 """
 
 import argparse
