@@ -13,6 +13,7 @@ import numpy as np
 cnp.import_array()
 cnp.import_ufunc()
 
+include "pool.pxi"
 include "schedule.pxi"
 include "plan.pxi"
 include "operands.pxi"

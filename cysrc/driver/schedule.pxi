@@ -1,16 +1,13 @@
 # Shares a job between threads, and lets Ctrl-C end it.
 #
-# Threads are started for each large call and joined before it returns, so nothing is shared
-# between concurrent calls and nothing is left to go stale across a fork.
+# The caller works too, and waits only for the chunks that others took. On a busy machine a helper
+# may not run until the work is done: it then finds the queue empty, and costs the call nothing.
 from cpython.exc cimport PyErr_CheckSignals
 from libcpp.atomic cimport atomic
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
-cdef extern from "<pthread.h>" nogil:
-    ctypedef struct pthread_t:
-        pass
-    int pthread_create(pthread_t *, void *attributes, void *(*)(void *) noexcept nogil, void *argument)
-    int pthread_join(pthread_t, void **result)
+cdef extern from "<sched.h>" nogil:
+    int sched_yield()
 
 cdef extern from *:
     """
@@ -31,9 +28,10 @@ cdef double WATCH_INTERVAL = 100e6
 cdef int thread_limit = 1
 
 cdef cppclass Queue:
-    Job *job
-    npy_intp chunk
+    Job *job  # valid only for a thread that is `working` and has taken a chunk
+    npy_intp length, chunk
     atomic[npy_intp] taken
+    atomic[int] working, owners
 
 
 def set_thread_limit(count):
@@ -61,25 +59,32 @@ cdef int watch_for_signals(double work) except -1 nogil:
 
 cdef bint run_next_chunk(Queue *queue) noexcept nogil:
     cdef npy_intp begin = queue.taken.fetch_add(queue.chunk)
-    if begin >= queue.job.length or queue.job.stopped.load():
+    if begin >= queue.length or queue.job.stopped.load():
         return False
-    run_range(queue.job, begin, min(begin + queue.chunk, queue.job.length))
+    run_range(queue.job, begin, min(begin + queue.chunk, queue.length))
     return True
 
 
-cdef void *work(void *queue) noexcept nogil:
-    while run_next_chunk(<Queue *>queue):
+cdef void release(Queue *queue) noexcept nogil:
+    if queue.owners.fetch_sub(1) == 1:
+        del queue
+
+
+cdef void work(void *argument) noexcept nogil:
+    cdef Queue *queue = <Queue *>argument
+    queue.working.fetch_add(1)
+    while run_next_chunk(queue):
         pass
-    return NULL
+    queue.working.fetch_sub(1)
+    release(queue)
 
 
 cdef int run_job(Job *job, Order order) except -1 nogil:
     """Raises only what a signal handler raises. A refused value leaves job.stopped set."""
     cdef double cost = job.program.cost if order != ONE_BY_ONE else ONE_BY_ONE_COST + 16 * job.program.cost
     cdef double total = job.length * cost
-    cdef pthread_t helpers[MAX_THREADS]
-    cdef Queue queue
-    cdef int threads = 1, started = 0, k
+    cdef Queue *queue
+    cdef int helpers = 0, _
     job.one_by_one = order == ONE_BY_ONE
     job.stopped.store(False)
     if total < 2 * WORK_PER_THREAD:
@@ -87,18 +92,19 @@ cdef int run_job(Job *job, Order order) except -1 nogil:
         return watch_for_signals(total)
 
     if order == ANY_ORDER:
-        threads = <int>min(<double>thread_limit, total / WORK_PER_THREAD)
-    queue.job = job
-    queue.taken.store(0)
-    queue.chunk = (min(<npy_intp>(WORK_PER_CHUNK / cost), job.length // (4 * threads)) | MAX_BLOCK - 1) + 1
-    # If a thread cannot be started, the others take its chunks.
-    while started < threads - 1 and pthread_create(&helpers[started], NULL, work, &queue) == 0:
-        started += 1
+        helpers = grow_pool(<int>min(<double>thread_limit, total / WORK_PER_THREAD) - 1)
+    queue = new Queue()
+    queue.job, queue.length = job, job.length
+    queue.owners.store(1 + helpers)
+    queue.chunk = (min(<npy_intp>(WORK_PER_CHUNK / cost), job.length // (8 + 8 * helpers)) | MAX_BLOCK - 1) + 1
+    for _ in range(helpers):
+        invite(work, queue)
     try:
-        while run_next_chunk(&queue):
+        while run_next_chunk(queue):
             watch_for_signals(queue.chunk * cost)
     finally:
         queue.taken.store(job.length)
-        for k in range(started):
-            pthread_join(helpers[k], NULL)
+        while queue.working.load():
+            sched_yield()
+        release(queue)
     return 0
