@@ -28,8 +28,9 @@ cdef inline f32 half_angle_sine(f32 &a) noexcept nogil:
     cdef f32 z = fma(a, -0.5, 0.5)
     cdef f32 seed = sfu_rsqrt_even(z)
     cdef f32 root = z * seed
-    a = after(a, root)
-    return fma(fma(root, seed * -0.5, 0.5), root, root)
+    cdef f32 minus_half_seed = as_f32(bits(seed) + 0x7f800000)  # an integer sum is quicker than the product
+    a = after(a, seed)
+    return fma(fma(root, minus_half_seed, 0.5), root, root)
 
 
 cdef inline f32 asinf(f32 x) noexcept nogil:
@@ -42,7 +43,7 @@ cdef inline f32 asinf(f32 x) noexcept nogil:
     cdef f32 y = fma(horner(square, 0.16667181, 0.074823014, 0.046769053, 0.01877336, 0.05025002) * square, t, t)
     y = select(large, plus_right_angles(-y, f32(0.5)), y)
     y = select(large, y + y, y)
-    return select(after(a, y) <= 1.0, flip_sign(y, x), nan_f32())
+    return select(after(a, square) <= 1.0, flip_sign(y, x), nan_f32())
 
 
 cdef inline f32 acosf(f32 x) noexcept nogil:

@@ -1,6 +1,6 @@
 """The trigonometric rows, which are the same in both precisions."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from ._library import library
 from ._schema import Function, Group
@@ -13,11 +13,11 @@ HALF_TURNS = "without rounding the product. NaN at infinity."
 def trig_group(kind: Literal["f32", "f64"]) -> Group:
     suffix, slowdown = ("f", 1) if kind == "f32" else ("", 2.5)
 
-    def row(name: str, kernel: str, doc: str, domain: str, cost: float) -> Function:
+    def row(name: str, kernel: str, doc: str, domain: str, cost: float, **fields: Any) -> Function:
         name, both = name + suffix, name.startswith("sincos")
         signature = f"{' '.join(kind for _ in domain.split())}->{kind}{f' {kind}' * both}"
         cuda = f"{name}(a, &r, &s)" if both else ""
-        return library(name, signature, doc, domain, cost * slowdown, kernel=kernel, cuda=cuda)
+        return library(name, signature, doc, domain, cost * slowdown, kernel=kernel, cuda=cuda, **fields)
 
     return Group(
         sources=["trig", "inverse_trig"],
@@ -30,7 +30,15 @@ def trig_group(kind: Literal["f32", "f64"]) -> Group:
             row("sinpi", "sine_pi(a)", f"sin(pi * a), {HALF_TURNS} Its zeros have the sign of a.", ANGLE, 0.15),
             row("cospi", "cosine_pi(a)", f"cos(pi * a), {HALF_TURNS} Its zeros are positive.", ANGLE, 0.15),
             row("sincospi", "sine_and_cosine_pi(a, s)", f"sin(pi * a) and cos(pi * a), {HALF_TURNS}", ANGLE, 0.2),
-            row("asin", f"asin{suffix}(a)", "Arc sine, in [-pi/2, pi/2]. NaN outside [-1, 1].", UNIT, 0.3),
+            # A subnormal is its own arc sine, so flushing the result is enough.
+            row(
+                "asin",
+                "flush(asinf(a), ftz)" if kind == "f32" else "asin(a)",
+                "Arc sine, in [-pi/2, pi/2]. NaN outside [-1, 1].",
+                UNIT,
+                0.3,
+                flushes=False,
+            ),
             row("acos", f"acos{suffix}(a)", "Arc cosine, in [0, pi]. NaN outside [-1, 1].", UNIT, 0.3),
             row("atan", "arc_tangent(a)", "Arc tangent, in [-pi/2, pi/2].", "-10:10", 0.3),
             row(
