@@ -1,1 +1,1 @@
-"""Benchmarks: the asv suites are the bench_* modules, and the others are commands."""
+"""Benchmark commands. The asv suite is in `suite`."""

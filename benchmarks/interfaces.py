@@ -17,7 +17,7 @@ from devmath import _isa, catalogue
 from devmath._names import ufunc_for
 from devmath.catalogue import Function
 
-from . import inputs
+from .suite import inputs
 
 SIZE = 16384
 Operands = list[Any] | None

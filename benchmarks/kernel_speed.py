@@ -69,7 +69,7 @@ def ported(function: Any, xp: Any, special: Any) -> FunctionType:
 
 
 def contenders(formula: Formula, size: int) -> dict[str, Call]:
-    import scipy.special  # not at the top, because asv imports every module here
+    import scipy.special
     import torch
 
     def converted(convert: Callable[[np.ndarray], Any]) -> list[Any]:

@@ -11,7 +11,7 @@ import numpy as np
 
 import devmath
 
-from .inputs import aligned, draw
+from .suite.inputs import aligned, draw
 
 LARGE = 1 << 23
 

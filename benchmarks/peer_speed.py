@@ -16,11 +16,13 @@ from typing import Any, NamedTuple
 
 import ml_dtypes  # noqa: F401  (it registers its dtypes' names)
 import numpy as np
+import scipy.special
+import torch
 
 import devmath
 
-from .inputs import aligned, draw
 from .peers import ROWS, TABLES, Row
+from .suite.inputs import aligned, draw
 
 PASSES, ROW_SECONDS, SAMPLE_SECONDS = 3, 0.06, 3e-4
 REVERSED = np.array([int(f"{byte:08b}"[::-1], 2) for byte in range(256)], np.uint8)
@@ -34,9 +36,6 @@ class Contender(NamedTuple):
 
 def contenders(row: Row, size: int, seed: int, threads: int) -> list[Contender]:
     """Every spelling of the row, all reading the same inputs. devmath comes last."""
-    import scipy.special  # not at the top, because asv imports every module here
-    import torch
-
     torch.set_num_threads(threads)
     devmath.set_num_threads(threads)
     rng = np.random.default_rng(seed)
