@@ -65,7 +65,6 @@ cdef class Entry:
         return results
 
 
-cdef dict HELD_AS = {"int": "i64", "long": "i64", "float": "f64"}
 cdef Vectorcall numpy_vectorcall
 
 

@@ -6,6 +6,8 @@ from cpython.ref cimport Py_DECREF
 # What the operands are called in Python. The first stands for anything that needs a closer look.
 KINDS = (None, "int", "long", "float", "bool", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64",
          "f16", "f32", "f64", "bf16", "f16x2", "bf16x2", "f32x2")
+# The types in which Python's numbers reach a plan.
+HELD_AS = {"int": "i64", "long": "i64", "ulong": "u64", "float": "f64"}
 
 cdef enum:
     UNKNOWN, PYTHON_INT, PYTHON_LONG, PYTHON_FLOAT

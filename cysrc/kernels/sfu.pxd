@@ -1,5 +1,5 @@
 # The special function unit: eight table-driven quadratics in integers, truncated to float32.
-# Each sfu_* function is the instruction <name>.approx.ftz.f32. Its *_normal form skips the special cases.
+# Each sfu_* function is the instruction <name>.approx.ftz.f32. A *_normal one skips the special cases.
 from lanes cimport *
 from sfu_tables cimport *
 from kernels.directed cimport add_product_toward_zero, multiply_toward_zero, to_f32_toward_zero
@@ -106,25 +106,11 @@ cdef inline f32 sfu_rsqrt_normal(f32 x) noexcept nogil:
     return with_exact_powers(x, rsqrt_from_table(x, False))
 
 
-cdef inline f32 sfu_rsqrt(f32 x) noexcept nogil:
-    cdef f32 result = sfu_rsqrt_normal(x)
-    if any(~is_positive_normal(x)):
-        return root_special(x, result, copy_sign(f32(INFINITY), x), f32(0.0))
-    return result
-
-
 cdef inline f32 sfu_sqrt_normal(f32 x) noexcept nogil:
     """For positive normal x."""
     cdef i32 rest = bracket(lookup_by_high_half(SQRT_SLOPES, bits(x) >> 1), SQRT_LAYOUT, bits(x))
     cdef i32 value = interpolate(lookup_by_high_half(SQRT_BASE, bits(x) >> 1), SQRT_LAYOUT, bits(x), rest)
     return as_f32((as_u32(value) >> 7) + (bits(x) + 0x3e800000 >> 24 << 23))
-
-
-cdef inline f32 sfu_sqrt(f32 x) noexcept nogil:
-    cdef f32 result = sfu_sqrt_normal(x)
-    if any(~is_positive_normal(x)):
-        return root_special(x, result, copy_sign(f32(0.0), x), x)
-    return result
 
 
 cdef inline f32 sfu_ex2_fixed(u32 fixed) noexcept nogil:
@@ -165,13 +151,6 @@ cdef inline f32 sfu_lg2_normal(f32 x) noexcept nogil:
     cdef f32 fraction = truncate_finely(value ^ negative & 0xfffffff, (rest ^ negative) & 0x3fc, 1.0)
     cdef f32 total = add_product_toward_zero(to_f32(exponent ^ negative), fraction, f32(2.0**-28))
     return select(x == 1.0, 0.0, flip_sign(total, as_f32(negative)))
-
-
-cdef inline f32 sfu_lg2(f32 x) noexcept nogil:
-    cdef f32 result = sfu_lg2_normal(x)
-    if any(~is_positive_normal(x)):
-        return root_special(x, result, f32(-INFINITY), x)
-    return result
 
 
 cdef inline u32 phase_of(f32 x) noexcept nogil:

@@ -5,11 +5,9 @@ from functools import cache
 from itertools import count
 
 from . import _isa, catalogue
-from ._driver import Plan
+from ._driver import HELD_AS, Plan
 from ._kinds import FLOATS, INTEGERS, PAIRS, bit_width, bounds, dtype_of, title
 from .catalogue import ROUNDINGS, Function, Mode
-
-_HELD_AS = {"int": "i64", "long": "i64", "ulong": "u64", "float": "f64"}
 
 
 def carrier(kind: str, parameter: str, limited: bool = False) -> str:
@@ -19,7 +17,7 @@ def carrier(kind: str, parameter: str, limited: bool = False) -> str:
     if kind == "bool" or (kind in INTEGERS and bit_width(kind) < 32):
         same_width = parameter in INTEGERS and kind != "bool" and bit_width(kind) == bit_width(parameter)
         return kind if same_width and not limited else "i32"
-    return _HELD_AS.get(kind, kind)
+    return HELD_AS.get(kind, kind)
 
 
 def overflow(name: str, value: int, parameter: str) -> OverflowError:
