@@ -7,7 +7,7 @@ import worst_errors
 from support import bits
 
 import devmath
-from devmath.verification import accuracy, references
+from devmath.verification import accuracy, domains, references
 from devmath.verification.accuracy import Errors
 from devmath.verification.bounds import BOUNDS, bounds_of
 
@@ -31,7 +31,7 @@ def test_every_function_has_a_reference_a_bound_and_a_saved_search():
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_against_mpmath(name):
     """On fresh inputs, and on the worst ones that a long search found."""
-    varied = np.transpose(accuracy.varied_inputs(FUNCTIONS[name], 2000, seed=1)).tolist()
+    varied = np.transpose(domains.varied_inputs(FUNCTIONS[name], 2000, seed=1)).tolist()
     hard = [accuracy.Worst(*worst).arguments for worst in SAVED[name]["worst"].values()]
     found = accuracy.worst_among(FUNCTIONS[name], varied + hard)
     assert_within_bounds(name, found)
@@ -41,7 +41,7 @@ def test_against_mpmath(name):
 @pytest.mark.parametrize("name", NARROW)
 def test_against_the_float64_function(name):
     function = FUNCTIONS[name]
-    columns = accuracy.varied_inputs(function, 1 << 16, seed=2)
+    columns = domains.varied_inputs(function, 1 << 16, seed=2)
     assert_within_bounds(name, accuracy.worst_errors(function, columns, accuracy.against_float64(function, columns)))
 
 

@@ -24,7 +24,7 @@ from devmath import catalogue
 from devmath._kinds import dtype_of
 from devmath._names import ufunc_for
 from devmath.catalogue import Function, Mode
-from devmath.verification import accuracy, checksums, samples
+from devmath.verification import accuracy, checksums, domains, samples
 from devmath.verification.accuracy import Worst
 from devmath.verification.bounds import BOUNDS, Bound
 from devmath.verification.checksums import Case
@@ -163,14 +163,12 @@ def exceeded_rows() -> Iterator[list[object]]:
 
 
 def page(comparison: str) -> str:
-    evidence = read_comparison(comparison) | {
-        row: check_recorded_norm(row) for row in catalogue.generalised_functions()
-    }
+    evidence = read_comparison(comparison)
+    evidence |= {row: check_recorded_norm(row) for row in catalogue.generalised_functions()}
     exact = [row for row in evidence if matches(evidence[row]) == "all" and row.match_rate is None]
     for row in evidence:
         if row not in exact and row.match_rate is None:
-            measured = matches(evidence[row]) or "not compared"
-            print(f"{row.key} declares match_rate={row.match_rate}. Measured: {measured}", file=sys.stderr)
+            print(f"{row.key} declares no match_rate: {matches(evidence[row]) or 'not compared'}", file=sys.stderr)
     return Template((TOOLS / "accuracy_page.md").read_text(encoding="utf-8")).substitute(
         gpu=" and ".join(dict.fromkeys(LAST_LINE.findall(comparison))),
         exact=len(exact),
@@ -182,7 +180,7 @@ def page(comparison: str) -> str:
         exceeded=table(["Worst call found", "Error", "Documented bound", "What the tests require"], exceeded_rows()),
         sample_size=count(checksums.SAMPLE_SIZE),
         judged=count(worst_errors.JUDGED),
-        vector_length=accuracy.VECTOR_LENGTH,
+        vector_length=domains.VECTOR_LENGTH,
     )
 
 

@@ -1,14 +1,14 @@
 """Records digests of norm and rnorm, which the element-wise recording leaves out. Needs a GPU, nvcc and CuPy.
 
-    python tools/record_norms.py [OUTPUT]
+    python tools/record_norms.py [--output FILE]
 
 The vectors are all the windows of one array, for each of several sizes.
 """
 
+import argparse
 import dataclasses
 import hashlib
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +28,7 @@ MODES: dict[str, list[Mode]] = {"f32": ["default", "ftz", "fast_math"], "f64": [
 def components(kind: str) -> np.ndarray:
     """Bit patterns: runs of similar magnitude from every binade, then repeated values, anything, and special values."""
     exponent_bits, fraction_bits = samples.FORMATS[kind]
-    binades, unsigned = 2**exponent_bits, f"u{int(kind[1:]) // 8}"
+    binades, unsigned = 2**exponent_bits, samples.bits_type(kind)
     raw, picks = np.random.PCG64(0).random_raw((2, 1 << 16))
     exponents = np.minimum(np.arange(raw.size, dtype=np.uint64) * binades // raw.size + picks % 3, binades - 1)
     similar = raw & np.uint64(~(binades - 1 << fraction_bits) % 2**64) | exponents << fraction_bits
@@ -49,6 +49,10 @@ def on_windows(row: Function) -> Function:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--output", type=Path, default=DIGESTS, metavar="FILE")
+    output = parser.parse_args().output
+
     rows = map(on_windows, catalogue.generalised_functions())
     cases = [Case(row, mode) for row in rows for mode in MODES[row.outputs[0]]]
     gpu, digests = Gpu(cases), {}
@@ -57,7 +61,7 @@ def main() -> None:
         room = np.arange(array.size, 0, -1, dtype=np.uint32)
         results = [gpu.call(case, [array, np.minimum(room, size)])[0].get()[room >= size] for size in SIZES]
         digests[f"{case.function.name} {case.mode}"] = digest(results)
-    Path(sys.argv[1] if sys.argv[1:] else DIGESTS).write_text(json.dumps(digests, indent=1) + "\n")
+    output.write_text(json.dumps(digests, indent=1) + "\n")
 
 
 if __name__ == "__main__":

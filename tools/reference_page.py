@@ -1,5 +1,6 @@
 """Writes docs/reference.md from the catalogue: python tools/reference_page.py"""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -40,14 +41,14 @@ def signature(row: Function) -> str:
 
 def page() -> str:
     entries: dict[str, defaultdict[str, list[Function]]] = {family: defaultdict(list) for family in TITLES}
-    for row in *catalogue.functions(), *catalogue.generalised_functions():
+    for row in catalogue.public_functions():
         entries[row.family][row.name].append(row)
     lines = [INTRODUCTION]
     for family, title in TITLES.items():
         lines += [f"## {title}\n", "| Name | Types | Meaning |", "|---|---|---|"]
         for name, rows in sorted(entries[family].items()):
-            meaning = " ".join(dict.fromkeys(row.doc for row in rows)).replace("|", r"\|").replace("*", r"\*")
-            lines.append(f"| `{name}` | {'; '.join(map(signature, rows))} | {meaning.replace('__', chr(92) + '__')} |")
+            meaning = re.sub(r"[|*]|__", r"\\\g<0>", " ".join(dict.fromkeys(row.doc for row in rows)))
+            lines.append(f"| `{name}` | {'; '.join(map(signature, rows))} | {meaning} |")
         lines.append("")
     return "\n".join(lines)
 

@@ -15,7 +15,7 @@ import numpy as np
 from tqdm import tqdm
 
 from devmath.catalogue import Function
-from devmath.verification import accuracy
+from devmath.verification import accuracy, domains
 
 SAVED = Path(__file__).with_suffix(".json")
 JUDGED = 20_000  # inputs for mpmath
@@ -28,24 +28,23 @@ def screen(function: Function) -> tuple[int, list[list[float]]]:
     """The number of inputs tried, and the worst of them."""
     random, count, found = np.random.default_rng(0), 0, defaultdict(list)
     for _ in range(SCREENED // BLOCK):
-        columns = accuracy.regular(accuracy.random_inputs(function, BLOCK, random))
+        columns = domains.regular(domains.random_inputs(function, BLOCK, random))
         count += len(columns[0])
-        for bound, worst in accuracy.worst_errors(
-            function, columns, accuracy.against_float64(function, columns)
-        ).items():
+        outputs = accuracy.against_float64(function, columns)
+        for bound, worst in accuracy.worst_errors(function, columns, outputs).items():
             found[bound].append(worst)
     return count, [worst.arguments for by_block in found.values() for worst in sorted(by_block)[-CANDIDATES:]]
 
 
 def search(function: Function) -> dict[str, Any]:
     count, candidates = (0, []) if function.outputs[0] == "f64" else screen(function)
-    varied = np.transpose(accuracy.varied_inputs(function, JUDGED, seed=0)).tolist()
+    varied = np.transpose(domains.varied_inputs(function, JUDGED, seed=0)).tolist()
     worst = accuracy.worst_among(function, candidates + varied)
     return {"inputs": count + len(varied), "worst": {str(bound): list(found) for bound, found in worst.items()}}
 
 
 def saved() -> dict[str, Any]:
-    return dict(json.loads(SAVED.read_text())) if SAVED.exists() else {}
+    return json.loads(SAVED.read_text())
 
 
 def main() -> None:

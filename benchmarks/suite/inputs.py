@@ -1,13 +1,11 @@
 """Arrays for the benchmarks, aligned to cache lines so that every contender gets the same memory."""
 
-import math
-
 import numpy as np
 from numpy.typing import DTypeLike
 
 from devmath._kinds import INTEGERS, PAIRS, dtype_of
 from devmath.catalogue import Function
-from devmath.verification import samples
+from devmath.verification import domains, samples
 
 
 def aligned(size: int, dtype: DTypeLike) -> np.ndarray:
@@ -16,16 +14,8 @@ def aligned(size: int, dtype: DTypeLike) -> np.ndarray:
 
 
 def draw(rng: np.random.Generator, span: str, size: int, dtype: DTypeLike) -> np.ndarray:
-    """`span` is "low:high" (uniform), "low^high" (log-uniform) or "bits"."""
     array = aligned(size, dtype)
-    if span == "bits":
-        array[:] = np.frombuffer(rng.bytes(array.nbytes), dtype)
-    elif "^" in span:
-        low, high = (math.log(float(end)) for end in span.split("^"))
-        array[:] = np.exp(rng.uniform(low, high, size))
-    else:
-        low, high = map(float, span.split(":"))
-        array[:] = rng.uniform(low, high, size)
+    array[:] = domains.draw(rng, span, size, dtype)
     return array
 
 

@@ -10,7 +10,7 @@ from functools import cache
 
 from ._schema import ROUNDINGS, Function, Group, Loop, Mode
 
-__all__ = ["ROUNDINGS", "Function", "Group", "Loop", "Mode", "functions", "generalised_functions", "group_of", "groups"]
+__all__ = ["ROUNDINGS", "Function", "Group", "Loop", "Mode"]
 
 
 @cache
@@ -28,6 +28,10 @@ def functions() -> list[Function]:
 @cache
 def generalised_functions() -> list[Function]:
     return [function for group in groups().values() for function in group.functions if function.generalised]
+
+
+def public_functions() -> list[Function]:
+    return [*functions(), *generalised_functions()]
 
 
 @cache

@@ -60,15 +60,20 @@ class Function:
     cost: float = 0.1
     """Rough nanoseconds per element. It decides from what size threads pay."""
     domain: str = ""
-    """Ordinary values of each input, for benchmarks: "low:high" is uniform and "low^high" log-uniform."""
+    """Ordinary values of each input, for measurements: "low:high" is uniform and "low^high" log-uniform."""
     cuda: str = ""
     """The CUDA statement that computes r (and s) from a, b, c and d, unless it is the plain call."""
     match_rate: float | None = None
     """For a function that is not exact, the measured share of results with the GPU's bits."""
 
     @cached_property
+    def input_specs(self) -> tuple[str, ...]:
+        """The input types, with their ranges."""
+        return tuple(self.signature.partition("->")[0].split())
+
+    @cached_property
     def inputs(self) -> tuple[str, ...]:
-        return tuple(kind.partition("[")[0] for kind in self.signature.partition("->")[0].split())
+        return tuple(spec.partition("[")[0] for spec in self.input_specs)
 
     @cached_property
     def outputs(self) -> tuple[str, ...]:

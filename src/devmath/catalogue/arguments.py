@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import product
 
+from ._half_formats import FORMATS
 from ._schema import Function, Group
 
-FORMATS = {"f16": "HALF", "bf16": "BFLOAT16"}
+HALVES = {f.kind: f.constant for f in FORMATS}
 INTEGERS = ["i32", "u32", "i64", "u64"]
 
 
@@ -14,21 +15,21 @@ def conversion(source: str, target: str, kernel: str) -> Function:
 
 
 def conversions() -> Iterator[Function]:
-    for source, target in product([*FORMATS, "f32", "f64", *INTEGERS], [*FORMATS, "f32", "f64"]):
-        value = f"to_float(a, {FORMATS[source]})" if source in FORMATS else "a"
-        if target not in FORMATS:
+    for source, target in product([*HALVES, "f32", "f64", *INTEGERS], [*HALVES, "f32", "f64"]):
+        value = f"to_float(a, {HALVES[source]})" if source in HALVES else "a"
+        if target not in HALVES:
             kernel = f"to_{target}({value})"
         elif source == "f64":
-            kernel = f"from_double(a, {FORMATS[target]})"
+            kernel = f"from_double(a, {HALVES[target]})"
         elif source in INTEGERS:
-            kernel = f"narrow(to_odd_f32(a), {FORMATS[target]})"
+            kernel = f"narrow(to_odd_f32(a), {HALVES[target]})"
         else:
-            kernel = f"narrow({value}, {FORMATS[target]})"
+            kernel = f"narrow({value}, {HALVES[target]})"
         if source != target:
             yield conversion(source, target, kernel)
     for source, target in product(INTEGERS, ["u8", "u16", "u32", "u64"]):
         yield conversion(source, target, f"to_{target}(a)")
-    for lane in FORMATS:
+    for lane in HALVES:
         yield conversion(lane, f"{lane}x2", "to_u32(a) << 16 | to_u32(a)")
     yield conversion("f32", "f32x2", "bits(from_words(bits(a), bits(a)))")
 

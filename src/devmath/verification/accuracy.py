@@ -7,21 +7,19 @@ import ml_dtypes
 import numpy as np
 
 from .. import catalogue
-from .._kinds import FLOATS, dtype_of
+from .._kinds import dtype_of
 from .._names import ufunc_for
 from ..catalogue import Function
 from ..testing import ulp_distance
-from . import references, samples
+from . import references
 from .bounds import Bound, Measure, bounds_of
-
-Columns = Sequence[np.ndarray]
+from .domains import Columns, input_kinds
 
 APPROXIMATE_FAMILIES = ("library32", "library64", "fast", "ptx", "ptx64")
-VECTOR_LENGTH = 8  # for norm and rnorm
 
 
 def approximate_functions() -> list[Function]:
-    rows = [*catalogue.functions(), *catalogue.generalised_functions()]
+    rows = catalogue.public_functions()
     return [row for row in rows if row.family in APPROXIMATE_FAMILIES and not row.name.startswith("ptx.cvt_")]
 
 
@@ -72,49 +70,6 @@ def against_float64(function: Function, columns: Columns) -> list[Errors]:
     """For the narrower formats, devmath's float64 function is a reference that is thousands of times faster."""
     names = function.name, references.reference_name(function) or function.name
     return [Errors(*pair) for pair in zip(*(_call(ufunc_for(name), columns) for name in names), strict=True)]
-
-
-def input_kinds(function: Function) -> tuple[str, ...]:
-    return function.outputs * VECTOR_LENGTH if function.generalised else function.inputs
-
-
-def regular(columns: Columns) -> list[np.ndarray]:
-    """Leaves out zeros, infinities and NaNs, where a result is a convention that only the recordings can check."""
-    with np.errstate(invalid="ignore"):
-        kept = np.all(
-            [np.isfinite(column) & ((column != 0) | (column.dtype.kind == "i")) for column in columns], axis=0
-        )
-    return [column[kept] for column in columns]
-
-
-def _draw(random: np.random.Generator, span: str, kind: str, size: int) -> np.ndarray:
-    low, high = map(float, span.replace("^", ":").split(":"))
-    values = np.exp(random.uniform(np.log(low), np.log(high), size)) if "^" in span else random.uniform(low, high, size)
-    return values.astype(dtype_of(kind))
-
-
-def random_inputs(function: Function, size: int, random: np.random.Generator) -> list[np.ndarray]:
-    """Half come from the function's ordinary domain, and half are any bit pattern."""
-    kinds, half = input_kinds(function), size // 2
-    columns = []
-    for kind, span in zip(kinds, function.domain.split() or ["-10:10"] * len(kinds), strict=True):
-        column = _draw(random, span, kind, size)
-        if kind in FLOATS:
-            column[:half] = np.frombuffer(random.bytes(half * column.itemsize), column.dtype)
-        columns.append(column)
-    if function.name in ("jnf", "jn"):  # the one order with a documented bound, on both sides of its first zero
-        columns[0][::4] = 128
-        columns[1][half::4] *= 16
-    return columns
-
-
-def varied_inputs(function: Function, size: int, seed: int) -> list[np.ndarray]:
-    """Random inputs, and as many from the recordings' sample, which aims at the ends of the formats and at 1."""
-    random, kinds = np.random.default_rng(seed), input_kinds(function)
-    specs = kinds if function.generalised else samples.input_specs(function)
-    # A column's first half holds the special values.
-    aimed = [samples.column(spec, k, seed, size)[size // 2 :].view(dtype_of(kinds[k])) for k, spec in enumerate(specs)]
-    return regular(list(map(np.concatenate, zip(random_inputs(function, size // 2, random), aimed, strict=True))))
 
 
 class Worst(NamedTuple):

@@ -4,18 +4,18 @@ import json
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from .. import _isa, catalogue
-from .._kinds import bit_width, dtype_of
+from .._kinds import dtype_of
 from .._names import ufunc_for
 from ..catalogue import Function, Mode
 from . import samples
 
 RECORDING = Path(__file__).with_name("h100.npz")
-MODES: tuple[Mode, ...] = ("default", "ftz", "fast_math")
+MODES: tuple[Mode, ...] = get_args(Mode)
 SAMPLE_SIZE = 1 << 18
 SWEEP_BLOCK = 1 << 26  # inputs per recorded checksum
 PIECE = 1 << 16  # inputs whose results stay in cache
@@ -36,7 +36,7 @@ class Case(NamedTuple):
     ) -> list[np.ndarray]:
         """The bit patterns that devmath returns for these bit patterns."""
         function = self.function
-        out = out or [np.empty(len(columns[0]), f"u{bit_width(kind) // 8}") for kind in function.outputs]
+        out = out or [np.empty(len(columns[0]), samples.bits_type(kind)) for kind in function.outputs]
         typed = map(np.ndarray.view, columns + out, map(dtype_of, function.inputs + function.outputs))
         ufunc_for(function.name, self.mode, isa)(*typed)
         return out
@@ -86,8 +86,8 @@ class Recording(NamedTuple):
 
 
 @cache
-def recording(path: Path = RECORDING) -> Recording:
-    with np.load(path) as file:
+def recording() -> Recording:
+    with np.load(RECORDING) as file:
         index, flat = json.loads(file["index"].tobytes()), iter(file["checksums"].tolist())
     checksums = {case: [next(flat) for _ in range(length)] for case, length in index["lengths"].items()}
     return Recording(index["gpu"], index["toolkit"], checksums)
@@ -105,7 +105,5 @@ def block_matches(case: Case, block: int) -> bool:
         [piece_sums(output) for output in case.on_cpu(samples.sweep(case.function, start, step))]
         for start in range(block * size, (block + 1) * size, step)
     ]
-    return (
-        fold([np.concatenate(sums) for sums in zip(*pieces, strict=True)])
-        == recording().checksums[str(case)][1 + block]
-    )
+    checksum = fold([np.concatenate(sums) for sums in zip(*pieces, strict=True)])
+    return checksum == recording().checksums[str(case)][1 + block]

@@ -38,7 +38,7 @@ def _batches(gpu: Gpu, case: Case, count: int, seed: int, exhaustive: bool) -> I
         if exhaustive and samples.sweep_size(case.function):
             yield samples.sweep(case.function, start, size, gpu.cupy)
         else:
-            specs = enumerate(samples.input_specs(case.function))
+            specs = enumerate(case.function.input_specs)
             yield [samples.column(spec, k, seed * 10**7 + start // BATCH, size, gpu.cupy) for k, spec in specs]
 
 
@@ -68,7 +68,7 @@ def compare(
 
     sharing_inputs = defaultdict(list)
     for case in cases:
-        sharing_inputs[tuple(samples.input_specs(case.function))].append(case)
+        sharing_inputs[case.function.input_specs].append(case)
     pinned = [cupyx.empty_pinned(BATCH if exhaustive else min(BATCH, count), np.uint64) for _ in range(6)]
 
     for group in sharing_inputs.values():

@@ -13,10 +13,9 @@ from typing import Any
 import numpy as np
 
 from .._docstrings import C_TYPES
-from .._kinds import bit_width
 from ..catalogue import Function
 from .checksums import PIECE, WEIGHTS, Case
-from .samples import Array
+from .samples import Array, bits_type
 
 FLAGS = {"default": [], "ftz": ["-ftz=true"], "fast_math": ["--use_fast_math"]}
 HEADERS = ["cuda_fp16.h", "cuda_bf16.h", "cuda_fp8.h", "cuda_fp6.h", "cuda_fp4.h"]
@@ -119,7 +118,7 @@ class Gpu:
     def call(self, case: Case, columns: list[Array]) -> list[Array]:
         """The bit patterns that the GPU returns for these bit patterns. The results stay on the device."""
         size = len(columns[0])
-        outputs = [self.cupy.empty(size, f"u{bit_width(kind) // 8}") for kind in case.function.outputs]
+        outputs = [self.cupy.empty(size, bits_type(kind)) for kind in case.function.outputs]
         arguments = (*map(self.cupy.ascontiguousarray, map(self.cupy.asarray, columns)), *outputs, np.uint64(size))
         self.kernels[case]((-(-size // THREADS_PER_BLOCK),), (THREADS_PER_BLOCK,), arguments)
         return outputs

@@ -20,6 +20,11 @@ FORMATS = {"f16": (5, 10), "bf16": (8, 7), "f32": (8, 23), "f64": (11, 52)}  # e
 SPECIAL_COUNT = 30
 
 
+def bits_type(kind: str) -> str:
+    """The unsigned dtype that holds a kind's bit patterns."""
+    return f"u{bit_width(kind) // 8}"
+
+
 def random_words(xp: ModuleType, size: int, *stream: int) -> Array:
     """SplitMix64, whose outputs can be computed independently of each other."""
     start = sum(part * 0xD1342543DE82EF95**place for place, part in enumerate(stream, 1)) % 2**64
@@ -115,19 +120,15 @@ def _values(xp: ModuleType, spec: str, position: int, seed: int, size: int) -> A
 
 def column(spec: str, position: int, seed: int, size: int, xp: ModuleType = np) -> Array:
     """One argument. The first rows cross the special values of the first three arguments."""
-    return _values(xp, spec, position, seed, size).astype(f"u{bit_width(spec.partition('[')[0]) // 8}")
+    return _values(xp, spec, position, seed, size).astype(bits_type(spec.partition("[")[0]))
 
 
 _cached_column = lru_cache(maxsize=64)(column)
 
 
-def input_specs(function: Function) -> list[str]:
-    return function.signature.partition("->")[0].split()
-
-
 def sample(function: Function, size: int, seed: int = 1) -> list[np.ndarray]:
     """The arrays are shared between callers."""
-    return [_cached_column(spec, position, seed, size) for position, spec in enumerate(input_specs(function))]
+    return [_cached_column(spec, position, seed, size) for position, spec in enumerate(function.input_specs)]
 
 
 def sweep_size(function: Function) -> int:
@@ -140,6 +141,4 @@ def sweep(function: Function, start: int, size: int, xp: ModuleType = np) -> lis
     """A run of all possible inputs, with the first argument in the highest bits of the count."""
     count = xp.arange(size, dtype=np.uint32) + np.uint32(start)
     parts = [count] if len(function.inputs) == 1 else [count >> np.uint32(16), count]
-    return [
-        part.astype(f"u{bit_width(kind) // 8}", copy=False) for part, kind in zip(parts, function.inputs, strict=True)
-    ]
+    return [part.astype(bits_type(kind), copy=False) for part, kind in zip(parts, function.inputs, strict=True)]
