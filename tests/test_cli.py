@@ -1,9 +1,10 @@
 import sys
+from multiprocessing.pool import ThreadPool
 
 import pytest
 from support import run_python
 
-from devmath.cli import main
+from devmath.cli import main, verify
 from devmath.verification import checksums
 
 
@@ -27,6 +28,16 @@ def test_info_through_python_m():
         ("__hadd 7 9", "8  0x00000008  int32"),
         ("__half2float 0x3c00", "0x3f800000"),
         ("popc -1", "32"),
+        ("popc 0b101", "2  0x00000002"),
+        ("asinf 0.5f", "0x3f060a92"),
+        ("__half2float 1", "0x3f800000"),
+        ("isnan 0x7fc00000", "True"),
+        ("isnan 0x000000007fc00000", "False"),
+        ("__hadd 0x3c00 0x3c00", "2.0  0x4000  float16"),
+        ("__hadd2 bfloat16:1,2 -1,2", "(0.0, 4.0)  0x40800000  bfloat162"),
+        ("max 1 18446744073709551615", "0xffffffffffffffff  uint64"),
+        ("__dp4a u32:255 255 1", "65026"),
+        ("cvt_float_to_fp8 1e9 SATFINITE E4M3", "0x7e"),
         ("frexpf 8", "0.5  0x3f000000  float32\n4  0x00000004  int32"),
     ],
 )
@@ -44,10 +55,19 @@ def test_eval(command, printed, capsys):
         ("eval asinf 1e999999999", "exponent"),
         ("eval popc 1.5", "cannot read '1.5' as uint32"),
         ("eval popc 0x100000000", "does not fit"),
-        ("eval asinf f9:1", "takes the types f32"),
+        ("eval asinf f9:1", "takes (float32), not f9"),
+        ("eval __hadd f16:1 bf16:1", "not f16 with bf16"),
+        ("eval asinf -0x3f000000", "cannot read"),
+        ("eval __hadd2 1, 1", "cannot read '1,' as half2"),
+        ("eval cvt_float_to_fp8 1 1 5", "from 0 to 1"),
+        ("eval ASINF 1", "Did you mean asinf"),
+        ("eval nanf 1", "from Python"),
         ("eval __dp4a 1 2 3", "Name a type"),
         ("eval normf 1", "vector"),
         ("verify asnif", "Did you mean asinf"),
+        ("verify libary32", "Did you mean library32"),
+        ("verify normf", "vector"),
+        ("verify asinf --samples 1e9", "need --gpu"),
     ],
 )
 def test_mistakes_are_explained(command, complaint, capsys):
@@ -65,6 +85,14 @@ def test_verify_reports_a_difference(monkeypatch, capsys):
     monkeypatch.setitem(checksums.recording().checksums, "asinf(f32->f32)", [0])
     assert main(["verify", "asinf"]) == 1
     assert "asinf(f32->f32): its sample differs" in capsys.readouterr().out
+
+
+def test_verify_reports_a_difference_in_a_sweep(monkeypatch, capsys):
+    monkeypatch.setattr(verify, "Pool", lambda count, start: ThreadPool(1))
+    recorded = checksums.recording().checksums
+    monkeypatch.setitem(recorded, "hexp(f16->f16)", [recorded["hexp(f16->f16)"][0], 0])
+    assert main(["verify", "--exhaustive", "hexp"]) == 1
+    assert "hexp(f16->f16): its sweep differs" in capsys.readouterr().out
 
 
 def test_verify_gpu_says_what_is_missing(monkeypatch, capsys):

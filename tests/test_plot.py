@@ -1,4 +1,3 @@
-import argparse
 import sys
 
 import mpmath
@@ -8,13 +7,12 @@ from matplotlib.figure import Figure
 from support import run_python
 
 import devmath
-from devmath.cli import main, plot
+from devmath.cli import main, make_parser, plot
 
 
 def lines(command):
-    parser, figure = argparse.ArgumentParser(), Figure(layout="constrained")
-    plot.add_arguments(parser)
-    plot.draw(parser.parse_args([*command.split(), "--points", "300"]), figure)
+    figure = Figure(layout="constrained")
+    plot.draw(make_parser().parse_args(["plot", *command.split(), "--points", "300"]), figure)
     return [line.get_data() for line in figure.axes[0].lines]
 
 

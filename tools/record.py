@@ -11,10 +11,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from devmath.cli import UsageError
 from devmath.cli.verify import select
 from devmath.verification import checksums, samples
 from devmath.verification.checksums import Case
-from devmath.verification.gpu import Gpu
+from devmath.verification.gpu import Gpu, GpuUnavailableError
 
 
 def record(gpu: Gpu, cases: list[Case]) -> dict[str, list[int]]:
@@ -38,11 +39,14 @@ def record(gpu: Gpu, cases: list[Case]) -> dict[str, list[int]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help="functions or families (default: all)")
-    parser.add_argument("--output", type=Path, default=checksums.RECORDING)
+    parser.add_argument("--output", type=Path, default=checksums.RECORDING, metavar="FILE")
     options = parser.parse_args()
 
-    cases = select(options.names)
-    gpu = Gpu(cases)
+    try:
+        cases = select(options.names)
+        gpu = Gpu(cases)
+    except (UsageError, GpuUnavailableError) as error:
+        parser.error(str(error))
     kept = checksums.recording().checksums if options.names else {}
     checksums.Recording(gpu.name, gpu.toolkit, kept | record(gpu, cases)).save(options.output)
 

@@ -17,5 +17,5 @@ def run(options: argparse.Namespace) -> int:
     print(f"instruction set  {_isa.CHOSEN} (this processor runs {', '.join(_isa.AVAILABLE)})")
     print(f"threads          {devmath.get_num_threads()}")
     print(f"reproduces       {recording().gpu}, {recording().toolkit}")
-    print(f"signatures       {len(catalogue.functions())}")
+    print(f"signatures       {len(catalogue.public_functions())}")
     return 0

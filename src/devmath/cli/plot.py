@@ -2,7 +2,6 @@
 
 import argparse
 import importlib.util
-import re
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from .._names import ufunc_for
 from .._operands import to_kind
 from .._spellings import compiled
 from ..catalogue import Function
+from ._literals import parse
 from ._lookup import UsageError, find
 
 MOST_POINTS = 10**6
@@ -20,15 +20,13 @@ LINEAR_UP_TO = 100  # ULPs: on a linear axis, larger errors would hide the other
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", help="such as erff, sincos, fast_math.expf or ptx.ex2_approx_f32")
-    parser.add_argument("low", type=float)
-    parser.add_argument("high", type=float)
+    parser.add_argument("name", metavar="NAME", help="such as erff, sincos, fast_math.expf or ptx.ex2_approx_f32")
+    parser.add_argument("low", type=float, metavar="LOW", help="the least input")
+    parser.add_argument("high", type=float, metavar="HIGH", help="the greatest input")
     parser.add_argument("--arguments", default="x", help="for several arguments, x and the fixed ones, as in x,2.5")
     parser.add_argument("--log", action="store_true", help="space the inputs logarithmically")
     parser.add_argument("--points", type=int, default=10_000, help="how many inputs (default: %(default)s)")
     parser.add_argument("--output", type=Path, metavar="FILE", help="save the picture instead of opening a window")
-    # By default, argparse takes -1e-3 and -2,x for options.
-    parser._negative_number_matcher = re.compile(r"-(\.?\d|inf)")
 
 
 def _points(options: argparse.Namespace, kind: str) -> np.ndarray:
@@ -58,10 +56,7 @@ def _columns(options: argparse.Namespace, function: Function) -> tuple[np.ndarra
         )
     x, columns = _points(options, kind), []
     for text, kind in zip(texts, kinds, strict=True):
-        try:
-            value = x if text == "x" else to_kind(int(text) if kind in INTEGERS else float(text), kind, function.name)
-        except (ValueError, OverflowError) as error:
-            raise UsageError(f"cannot read {text!r} as {title(kind)}") from error
+        value = x if text == "x" else parse(text, kind)
         if not np.isfinite(value).all():
             raise UsageError(f"{text} is not finite in {title(kind)}")
         columns.append(np.broadcast_to(value, x.shape))

@@ -2,9 +2,9 @@
 
 import argparse
 import secrets
+import signal
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache
+from multiprocessing import Pool
 
 from tqdm import tqdm
 
@@ -18,40 +18,49 @@ from ..verification.gpu import Gpu, GpuUnavailableError
 from ..verification.samples import sweep_size
 from ._lookup import UsageError, find
 
+CASES = list(checksums.cases())
+FAMILIES = sorted({case.function.family for case in CASES})
+SAMPLES = 1 << 20
 
-def _count(text: str) -> int:
+
+def count(text: str) -> int:
+    """Such as 3e7."""
     if not 1 <= float(text) <= 1e13:
         raise argparse.ArgumentTypeError("must be from 1 to 1e13")
     return int(float(text))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("names", nargs="*", metavar="NAME", help="functions or families (default: all)")
+    names = f"functions, or the families {', '.join(FAMILIES)} (default: all)"
+    parser.add_argument("names", nargs="*", metavar="NAME", help=names)
     parser.add_argument("--exhaustive", action="store_true", help="try every input where they have at most 32 bits")
     parser.add_argument("--gpu", action="store_true", help="compare with this machine's GPU and nvcc, through CuPy")
-    parser.add_argument("--samples", type=_count, default=1 << 20, help="with --gpu, fresh inputs per function")
+    parser.add_argument("--samples", type=count, help=f"with --gpu, fresh inputs per function (default: {SAMPLES:,})")
     parser.add_argument("--seed", type=int, help="with --gpu, the seed of those inputs (default: a random one)")
 
 
-@cache
-def _all_cases() -> list[Case]:
-    return list(checksums.cases())
+def _named(spelling: str) -> list[Case]:
+    if spelling in FAMILIES:
+        return [case for case in CASES if case.function.family == spelling]
+    name, mode = find(spelling, FAMILIES)
+    cases = [case for case in CASES if case.function in rows_by_name()[name]]
+    if not cases:
+        raise UsageError(f"{name} takes a vector, so only the test suite checks it")
+    return [case for case in cases if case.mode == mode] or cases
 
 
 def select(names: Sequence[str]) -> list[Case]:
-    chosen = [] if names else _all_cases()
-    for spelling in names:
-        matching = [case for case in _all_cases() if case.function.family == spelling]
-        if not matching:
-            name, mode = find(spelling)
-            matching = [case for case in _all_cases() if case.function in rows_by_name()[name]]
-            matching = [case for case in matching if case.mode == mode] or matching
-        chosen += matching
-    return list(dict.fromkeys(chosen))
+    return list(dict.fromkeys(case for name in names for case in _named(name))) if names else CASES
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent ends the pool
+    set_num_threads(1)
 
 
 def _block_matches(task: tuple[int, int]) -> bool:
-    return checksums.block_matches(_all_cases()[task[0]], task[1])
+    number, block = task
+    return checksums.block_matches(CASES[number], block)
 
 
 def _line(case: Case, tally: Tally) -> str:
@@ -62,19 +71,16 @@ def _line(case: Case, tally: Tally) -> str:
 def _failed_sweeps(cases: Sequence[Case]) -> list[Case]:
     """Reports each sweep as it ends."""
     blocks = {case: range(checksums.sweep_blocks(case.function)) for case in cases if sweep_size(case.function)}
-    tasks = [(_all_cases().index(case), block) for case in blocks for block in blocks[case]]
-    pool = ProcessPoolExecutor(get_num_threads(), initializer=set_num_threads, initargs=(1,))
+    tasks = [(CASES.index(case), block) for case in blocks for block in blocks[case]]
     failed = []
-    try:
-        results = iter(tqdm(pool.map(_block_matches, tasks), "sweeps", len(tasks), disable=None))
+    with Pool(get_num_threads(), _start_worker) as pool:
+        results = iter(tqdm(pool.imap(_block_matches, tasks), "sweeps", len(tasks), disable=None))
         for case in blocks:
             if wrong := [block for block in blocks[case] if not next(results)]:
                 failed.append(case)
                 tqdm.write(f"{case}: its sweep differs, first in the block at {wrong[0] * checksums.SWEEP_BLOCK:#x}")
             else:
                 tqdm.write(_line(case, Tally(sweep_size(case.function), exhaustive=True)))
-    finally:
-        pool.shutdown(cancel_futures=True)
     return failed
 
 
@@ -108,5 +114,7 @@ def run(options: argparse.Namespace) -> int:
     cases = select(options.names)
     if options.gpu:
         seed = secrets.randbelow(10**6) if options.seed is None else options.seed
-        return _against_gpu(cases, options.samples, seed, options.exhaustive)
+        return _against_gpu(cases, options.samples or SAMPLES, seed, options.exhaustive)
+    if options.samples or options.seed is not None:
+        raise UsageError("--samples and --seed need --gpu: the recorded checksums cover fixed inputs")
     return _against_recording(cases, options.exhaustive)
