@@ -9,11 +9,16 @@ from ml_dtypes import finfo
 MODES = ["rn", "rz", "ru", "rd"]
 
 
+def exponent(value):
+    """floor(log2(|value|)), of a Fraction."""
+    guess = value.numerator.bit_length() - value.denominator.bit_length()
+    return guess - (abs(value) < Fraction(2) ** guess)
+
+
 def round_to_bits(value, dtype, mode="rn"):
     """The bits of an int, a finite float or a Fraction in `dtype`. An exact zero gives +0."""
     format_, size, negative = finfo(dtype), abs(Fraction(value)), value < 0
-    binade = size.numerator.bit_length() - size.denominator.bit_length()
-    binade = max(binade - (size < Fraction(2) ** binade), format_.minexp) if size else format_.minexp
+    binade = max(exponent(size), format_.minexp) if size else format_.minexp
     away = mode == ("rd" if negative else "ru")
     to_whole = round if mode == "rn" else math.ceil if away else math.floor
     code = (binade - format_.minexp << format_.nmant) + to_whole(size / Fraction(2) ** (binade - format_.nmant))

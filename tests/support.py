@@ -1,4 +1,4 @@
-"""What several test files need: bit views, the processor's floating-point state, and fresh interpreters."""
+"""What several test files need: comparisons of bits, the processor's floating-point state, and fresh interpreters."""
 
 import ctypes
 import ctypes.util
@@ -7,12 +7,15 @@ import platform
 import subprocess
 import sys
 from contextlib import contextmanager
+from itertools import product
 
 import numpy as np
 
-from devmath import _kinds
+from devmath import _isa, _kinds
+from devmath._names import ufunc_for
 from devmath.verification import samples
 
+MOST_LANES = 64
 LIBM = ctypes.CDLL(ctypes.util.find_library("m"))
 
 # Where fenv_t keeps the vector unit's control word, and its bits for each state.
@@ -54,6 +57,21 @@ def typed_sample(function, size, seed=1):
 
 def as_tuple(results):
     return results if isinstance(results, tuple) else (results,)
+
+
+def assert_bits(name, mode, kinds, cases, *expected):
+    """Each case is a list of arguments, and `expected` has the bit patterns of each output.
+
+    They run on every instruction set, both among other lanes and alone, where fast paths are taken.
+    """
+    arguments = zip(zip(*cases, strict=True), kinds, strict=True)
+    columns = [np.array(column, _kinds.dtype_of(kind)) for column, kind in arguments]
+    for isa, copies in product(_isa.AVAILABLE, (1, MOST_LANES)):
+        results = ufunc_for(name, mode, isa)(*(column.repeat(copies) for column in columns))
+        for result, wanted in zip(as_tuple(results), expected, strict=True):
+            compared = zip(cases, bits(result[::copies]), wanted, strict=True)
+            wrong = [(case, hex(got), hex(want)) for case, got, want in compared if got != want]
+            assert not wrong, (name, isa, wrong[:3])
 
 
 def run_python(code, **variables):

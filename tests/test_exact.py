@@ -8,21 +8,18 @@ from itertools import product
 
 import numpy as np
 import pytest
-from exact_rounding import round_to_float
+from exact_rounding import exponent, round_to_float
+from support import assert_bits, bits
 
 import devmath
 from devmath import _isa
+from devmath._kinds import dtype_of
 from devmath._names import ufunc_for
+from devmath._spellings import rows_by_name
 
 precisions = pytest.mark.parametrize("real", [np.float32, np.float64])
 HALF, TWO = Fraction(1, 2), Fraction(2)
 NAN, INF = math.nan, math.inf
-
-
-def exponent(value):
-    """floor(log2(|value|))."""
-    guess = value.numerator.bit_length() - value.denominator.bit_length()
-    return guess - (abs(value) < TWO**guess)
 
 
 @cache
@@ -52,18 +49,12 @@ def pairs(real):
     return [(a, b) for a, b in cases if a]
 
 
-def assert_gives(real, stem, cases, expected, mode="default", second=None):
-    """Compares bits on every instruction set, both among other lanes and alone, where fast paths are taken."""
-    name = stem + "f" * (real is np.float32)
-    first, *others = zip(*cases, strict=True)
-    columns = [np.array(first, real), *(np.array(column, second or real) for column in others)]
-    wanted = np.array(expected, object).reshape(len(cases), -1).T
-    for isa, copies in product(_isa.AVAILABLE, (1, 32)):
-        results = ufunc_for(name, mode, isa)(*(column.repeat(copies) for column in columns))
-        for result, values in zip(results if isinstance(results, tuple) else [results], wanted, strict=True):
-            bits = f"u{result.itemsize}"
-            wrong = np.flatnonzero(result[::copies].view(bits) != np.array(list(values), result.dtype).view(bits))
-            assert not wrong.size, (name, isa, cases[wrong[0]], result[wrong[0] * copies], values[wrong[0]])
+def assert_gives(real, stem, cases, expected, mode="default"):
+    """`expected` has a value for each case, or a pair of values where there are two outputs."""
+    (row,) = rows_by_name()[stem + "f" * (real is np.float32)]
+    outputs = zip(np.array(expected, object).reshape(len(cases), -1).T, row.outputs, strict=True)
+    patterns = [bits(np.array(list(values), dtype_of(kind))) for values, kind in outputs]
+    assert_bits(row.name, mode, row.inputs, cases, *patterns)
 
 
 def half_away(value):
@@ -107,7 +98,7 @@ def test_scaling_rounds_once(real, stem, integer):
         huge = draw.choice([limits.min, limits.max, limits.max // 2 + 1])
         cases += [(a, subnormal - own), (a, draw.choice([overflowing - own, draw.randint(-40, 40), huge]))]
     expected = [round_to_float(Fraction(a) * TWO ** min(max(b, -2200), 2200), real) for a, b in cases]
-    assert_gives(real, stem, cases, expected, second=integer)
+    assert_gives(real, stem, cases, expected)
 
 
 @precisions
@@ -168,9 +159,8 @@ def test_saturation():
 )
 def test_classification(real, name, single, double, holds):
     values = [0.0, -0.0, INF, -INF, NAN, -NAN, *numbers(real)]
-    for isa, (spelling, dtype) in product(
-        _isa.AVAILABLE, [(name, "?"), (single if real is np.float32 else double, "i4")]
-    ):
+    spellings = (name, "?"), (single if real is np.float32 else double, "i4")
+    for isa, (spelling, dtype) in product(_isa.AVAILABLE, spellings):
         result = ufunc_for(spelling, isa=isa)(real(values))
         assert (result.dtype, result.tolist()) == (dtype, [holds(a) for a in values])
 
@@ -201,7 +191,7 @@ TINY = 2.0**-126
 )
 def test_flush_to_zero(stem, operands, default, flushed):
     for mode, expected in ("default", default), ("ftz", flushed), ("fast_math", flushed):
-        assert_gives(np.float32, stem, [operands], [expected], mode, np.int32 if stem == "ldexp" else None)
+        assert_gives(np.float32, stem, [operands], [expected], mode)
 
 
 def test_fast_math_approximates_roots_and_quotients():

@@ -8,16 +8,7 @@ import pytest
 from exact_rounding import MODES
 from ml_dtypes import bfloat16, finfo
 from numpy.testing import assert_array_equal
-from short_floats import (
-    around_boundaries,
-    awkward_integers,
-    codes,
-    doubles,
-    every_value,
-    exactly,
-    ladder,
-    rounded,
-)
+from short_floats import around_boundaries, awkward_integers, codes, doubles, every_value, exactly, ladder, rounded
 
 import devmath
 from devmath._isa import AVAILABLE
@@ -139,11 +130,8 @@ def test_comparisons(dtype, relation, unordered):
     a, b = crossed_operands(dtype)
     x, y = doubles(a), doubles(b)
     holds = np.where(np.isnan(x) | np.isnan(y), bool(unordered), getattr(operator, relation)(x, y))
-    name, operands, other = (
-        relation + unordered,
-        [pairs(a, np.roll(a, 19)), pairs(b, np.roll(b, 19))],
-        np.roll(holds, 19),
-    )
+    name, other = relation + unordered, np.roll(holds, 19)
+    operands = [pairs(a, np.roll(a, 19)), pairs(b, np.roll(b, 19))]
     check(f"__h{name}", [a, b], holds)
     check(f"__hb{name}2", operands, holds & other)
     check(f"__h{name}2", operands, packed(holds, other) * codes(dtype(1)))
@@ -253,11 +241,8 @@ def test_to_integers_saturates(dtype, integer, kind, mode):
 
 def test_movement_keeps_every_bit(dtype):
     w, x, y, z = np.random.default_rng(4).permutation(1 << 16).reshape(4, -1)
-    a, b, single = (
-        pairs(as_floats(w, dtype), as_floats(x, dtype)),
-        pairs(as_floats(y, dtype), as_floats(z, dtype)),
-        as_floats(w, dtype),
-    )
+    single = as_floats(w, dtype)
+    a, b = pairs(single, as_floats(x, dtype)), pairs(as_floats(y, dtype), as_floats(z, dtype))
     for name, operands, expected in [
         ("make_{}2", [single, as_floats(z, dtype)], packed(w, z)),
         ("__{0}2{0}2", [single], packed(w, w)),

@@ -7,11 +7,11 @@ from itertools import product
 
 import numpy as np
 import pytest
+from support import assert_bits, typed_sample
 
 import devmath
-from devmath import _isa, catalogue
+from devmath import catalogue
 from devmath._kinds import bit_width, dtype_of
-from devmath._names import ufunc_for
 
 ROWS = [row for row in catalogue.functions() if row.family in ("integer", "simd")]
 
@@ -136,14 +136,8 @@ def operands(row):
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row.key)
 def test_definition(row):
     cases, (output,), define = operands(row), row.outputs, reference(row)
-    expected = [wrap(define(*case), bit_width(output), output[0] == "i") for case in cases]
-    columns = [
-        np.array(column, dtype_of(kind)) for column, kind in zip(zip(*cases, strict=True), row.inputs, strict=True)
-    ]
-    for isa in _isa.AVAILABLE:
-        result = ufunc_for(row.name, isa=isa)(*columns)
-        assert result.dtype == dtype_of(output)
-        assert result.tolist() == expected, isa
+    assert_bits(row.name, "default", row.inputs, cases, [define(*case) % 2 ** bit_width(output) for case in cases])
+    assert getattr(devmath, row.name)(*typed_sample(row, 8)).dtype == dtype_of(output)
 
 
 def one(dtype, value=1):

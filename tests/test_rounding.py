@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 import pytest
 from exact_rounding import round_to_bits, round_to_float
-from support import bits, typed_sample
+from support import assert_bits, bits, typed_sample
 
 import devmath
 from devmath import _isa, catalogue
@@ -142,16 +142,7 @@ def zero_is_negative(operation, case, rounding):
 
 
 def assert_gives(row, mode, cases, expected):
-    """On every instruction set, both among other lanes and alone, where fast paths are taken."""
-    columns = [
-        np.array(column, dtype_of(kind)) for column, kind in zip(zip(*cases, strict=True), row.inputs, strict=True)
-    ]
-    for isa, copies in product(_isa.AVAILABLE, (1, 64)):
-        results = bits(ufunc_for(row.name, mode, isa)(*(column.repeat(copies) for column in columns))[::copies])
-        wrong = [
-            (case, hex(got), hex(want)) for case, got, want in zip(cases, results, expected, strict=True) if got != want
-        ]
-        assert wrong[:3] == [], isa
+    assert_bits(row.name, mode, row.inputs, cases, expected)
 
 
 def rows(family, pattern):
@@ -190,11 +181,8 @@ def test_float64_to_float32(row, mode):
 @rows("cast", TO_INTEGER)
 def test_floats_to_integers(row, mode):
     real, (low, high) = dtype_of(row.inputs[0]).type, bounds(row.outputs[0])
-    wholes = [
-        sign * whole
-        for whole in (0, 1, 2, 3, *(2**k for k in (22, 23, 24, 31, 32, 51, 52, 53, 63, 64)))
-        for sign in (1, -1)
-    ]
+    sizes = 0, 1, 2, 3, *(2**k for k in (22, 23, 24, 31, 32, 51, 52, 53, 63, 64))
+    wholes = [sign * size for size in sizes for sign in (1, -1)]
     values = [a for whole in wholes for half in range(-3, 4) for a in around(whole + Fraction(half, 2), real)]
     values += numbers(real)
     seen = [flushed(a, mode == "ftz") for a in values]
@@ -226,9 +214,8 @@ def test_the_bits_of_a_half_to_float32(row, mode):
 @rows("cast", "_as_")
 def test_reinterpretations_keep_every_bit(row, mode):
     (column,) = typed_sample(row, 1000)
-    assert [bits(ufunc_for(row.name, mode, isa)(column)) for isa in _isa.AVAILABLE] == [bits(column)] * len(
-        _isa.AVAILABLE
-    )
+    for isa in _isa.AVAILABLE:
+        assert bits(ufunc_for(row.name, mode, isa)(column)) == bits(column)
 
 
 def test_the_words_of_a_float64():
