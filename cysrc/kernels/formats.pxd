@@ -10,6 +10,12 @@ cdef enum:
     MAGNITUDE_16 = 0x7fff
     NAN_16 = 0x7fff
 
+ctypedef fused integer:
+    i32
+    u32
+    i64
+    u64
+
 ctypedef fused wider_than_f32:
     f64
     i32
@@ -63,30 +69,35 @@ cdef inline u16 narrow(f32 x, Format format) noexcept nogil:
     return narrow_rounded(x, format, NEAREST)
 
 
+cdef inline integer round_to_odd(integer x, int dropped) noexcept nogil:
+    """Clears the lowest `dropped` bits, and sets the next if any of them was set.
+
+    A later rounding that drops at least two bits more then gives what rounding x itself would.
+    """
+    cdef int64_t low_bits = (1LL << dropped) - 1
+    return (x | (x & low_bits) + low_bits) & ~low_bits
+
+
 cdef inline f32 double_to_odd(f64 x) noexcept nogil:
-    cdef f32 rounded = to_f32(x)
-    cdef f64 back = to_f64(rounded)
-    cdef u32 truncated = select(magnitude(back) > magnitude(x), bits(rounded) - 1, bits(rounded))
-    return select(back == x, rounded, as_f32(truncated | 1))
+    """With 16 bits, float32 holds every value from half of the least bfloat16 up to its own overflow."""
+    return to_f32(as_f64(round_to_odd(bits(x), 37)))
 
 
 cdef inline f32 to_odd_f32(wider_than_f32 x) noexcept nogil:
     """Rounds to odd with at least 16 bits, in any mode, so that narrowing the result rounds x only once.
 
-    A long integer first folds the bits that its conversion could lose into a sticky one. Unsigned
-    ones take `magnitude`, because some compilers' sequences give -0 when rounding down.
+    Unsigned integers take `magnitude`, because some compilers' sequences give -0 when rounding down.
     """
     if wider_than_f32 is f64:
         return double_to_odd(x)
     elif wider_than_f32 is i32:
-        return to_f32(select(as_u32(x) + 0x1000000 < 0x2000000, x, (x | (x & 0xff) + 0xff) >> 8 << 8))
+        return to_f32(select(as_u32(x) + 0x1000000 < 0x2000000, x, round_to_odd(x, 8)))
     elif wider_than_f32 is u32:
-        return magnitude(to_f32(select(x < 0x1000000, x, (x | (x & 0xff) + 0xff) >> 8 << 8)))
+        return magnitude(to_f32(select(x < 0x1000000, x, round_to_odd(x, 8))))
     elif wider_than_f32 is i64:
-        x = select(as_u64(x) + (1ULL << 53) < 1ULL << 54, x, (x | (x & 0x7ff) + 0x7ff) & ~0x7ff)
-        return double_to_odd(to_f64(x))
+        return double_to_odd(to_f64(select(as_u64(x) + (1ULL << 53) < 1ULL << 54, x, round_to_odd(x, 11))))
     else:
-        return double_to_odd(magnitude(to_f64(select(x < 1ULL << 53, x, (x | (x & 0x7ff) + 0x7ff) >> 11 << 11))))
+        return magnitude(double_to_odd(to_f64(select(x < 1ULL << 53, x, round_to_odd(x, 11)))))
 
 
 cdef inline u32 tf32(f32 x, int rounding) noexcept nogil:

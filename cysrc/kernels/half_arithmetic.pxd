@@ -2,7 +2,7 @@
 # A sum, product or quotient needs no care: float32 has 2p + 2 bits for a format of p, so rounding twice is harmless.
 from lanes cimport *
 from kernels.directed cimport fma_to_odd
-from kernels.formats cimport BFLOAT16, Format, high_lane, low_lane, make_pair, narrow, widen
+from kernels.formats cimport BFLOAT16, SIGN_16, Format, high_lane, low_lane, make_pair, narrow, widen
 from kernels.policy cimport magnitude
 
 
@@ -39,6 +39,6 @@ cdef inline u32 complex_fma(u32 a, u32 b, u32 c, Format format) noexcept nogil:
     """Two rounded steps: c + re(a) * b, and then that + i im(a) * b."""
     cdef u16 re = narrow(half_fma(low_lane(a), low_lane(b), low_lane(c), format), format)
     cdef u16 im = narrow(half_fma(low_lane(a), high_lane(b), high_lane(c), format), format)
-    re = narrow(half_fma(high_lane(a) ^ 0x8000, high_lane(b), re, format), format)
+    re = narrow(half_fma(high_lane(a) ^ SIGN_16, high_lane(b), re, format), format)
     im = narrow(half_fma(high_lane(a), low_lane(b), im, format), format)
     return make_pair(re, im)

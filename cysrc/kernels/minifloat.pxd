@@ -1,10 +1,10 @@
-# The 8-, 6- and 4-bit floats, and the e8m0 scale. Their codes travel in u32 lanes.
+# The 8-, 6- and 4-bit floats, and the e8m0 scale.
 #
 # CUDA's enums are operands, so they can differ between lanes. An interpretation of 1 gives one
 # fraction bit to the exponent: e4m3 becomes e5m2, and e2m3 becomes e3m2.
 from lanes cimport *
-from kernels.formats cimport HALF, double_to_odd, narrow
-from kernels.policy cimport INFINITY_32, high_word, magnitude, nan_f32
+from kernels.formats cimport NAN_16, SIGN_16, double_to_odd
+from kernels.policy cimport INFINITY, INFINITY_32, high_word, magnitude
 
 cdef enum:
     ROUND_ZERO = 1
@@ -21,12 +21,16 @@ cdef inline int fraction_bits(Minifloat format) noexcept nogil:
     return format & 15
 
 
+cdef inline int exponent_bits(Minifloat format) noexcept nogil:
+    return format >> 4
+
+
 cdef inline int exponent_bias(Minifloat format) noexcept nogil:
-    return (1 << (format >> 4) - 1) - 1
+    return (1 << exponent_bits(format) - 1) - 1
 
 
 cdef inline int sign_position(Minifloat format) noexcept nogil:
-    return (format >> 4) + fraction_bits(format)
+    return exponent_bits(format) + fraction_bits(format)
 
 
 cdef inline u32 encode_magnitude(f32 x, mask truncate, mask second, Minifloat one, Minifloat other) noexcept nogil:
@@ -61,8 +65,11 @@ cdef inline u32 to_fp8(f32 x, i32 saturation, i32 interpretation) noexcept nogil
 
 cdef inline u32 double_to_fp8(f64 x, i32 saturation, i32 interpretation) noexcept nogil:
     """Unlike the other sources, a float64 NaN keeps its sign, and in e5m2 one bit of its payload."""
-    cdef u32 nan = high_word(x) >> 24 & 0x80 | select(interpretation != 0, high_word(x) >> 18 & 1 | 0x7e, 0x7f)
-    return select(x != x, nan, to_fp8(double_to_odd(x), saturation, interpretation))
+    cdef u32 nan, code = to_fp8(double_to_odd(x), saturation, interpretation)
+    if any(x != x):
+        nan = high_word(x) >> 24 & 0x80 | select(interpretation != 0, high_word(x) >> 18 & 1 | 0x7e, 0x7f)
+        return select(x != x, nan, code)
+    return code
 
 
 cdef inline u32 to_finite(f32 x, i32 interpretation, i32 rounding, Minifloat one, Minifloat other) noexcept nogil:
@@ -88,27 +95,34 @@ cdef inline u32 to_e8m0(f32 x, i32 saturation, i32 rounding) noexcept nogil:
     return select(x != x, 0xff, minimum(code, 0xff - as_u32(saturation)))
 
 
-cdef inline f32 decode(u32 code, mask second, Minifloat one, Minifloat other) noexcept nogil:
+cdef inline u32 double_to_e8m0(f64 x, i32 saturation, i32 rounding) noexcept nogil:
+    """Toward zero, a finite value never overflows."""
+    cdef f32 size = magnitude(double_to_odd(x))
+    return to_e8m0(select(magnitude(x) < INFINITY, minimum(size, 1.5 * 2.0**127), size), saturation, rounding)
+
+
+cdef inline u16 decode(u16 code, Minifloat format) noexcept nogil:
     """Lines the fields up with a half's, and corrects the bias. Bits above the sign are ignored."""
-    cdef u32 fields = code & (1 << sign_position(one)) - 1
-    cdef u32 aligned = select(second, fields << 10 - fraction_bits(other), fields << 10 - fraction_bits(one))
-    cdef f32 scale = select(second, f32(1 << 15 - exponent_bias(other)), 1 << 15 - exponent_bias(one))
-    return from_half(to_u16(aligned | code << 15 - sign_position(one) & 0x8000)) * scale
+    cdef i16 signed_fields = as_i16(code << 15 - sign_position(format)) >> 5 - exponent_bits(format)
+    cdef u16 half = as_u16(signed_fields) & (SIGN_16 | (1 << 10 + exponent_bits(format)) - 1)
+    return half if format == E5M2 else to_half(from_half(half) * (1 << 15 - exponent_bias(format)))
 
 
-cdef inline u16 from_fp8(u32 code, i32 interpretation) noexcept nogil:
-    return narrow(select(code & 0x7f == 0x7f, nan_f32(), decode(code, interpretation != 0, E4M3, E5M2)), HALF)
+cdef inline u16 from_fp8(u16 code, i32 interpretation) noexcept nogil:
+    cdef u16 second = to_u16(interpretation) != 0
+    cdef u16 is_nan = code & 0x7f > select(second, u16(0x7c), 0x7e)
+    return select(is_nan, NAN_16, select(second, decode(code, E5M2), decode(code, E4M3)))
 
 
-cdef inline u16 from_fp6(u32 code, i32 interpretation) noexcept nogil:
-    return to_half(decode(code, interpretation != 0, E2M3, E3M2))
+cdef inline u16 from_fp6(u16 code, i32 interpretation) noexcept nogil:
+    return select(to_u16(interpretation) != 0, decode(code, E3M2), decode(code, E2M3))
 
 
-cdef inline u16 from_fp4(u32 code, i32 interpretation) noexcept nogil:
-    return to_half(decode(code, interpretation != 0, E2M1, E2M1))
+cdef inline u16 from_fp4(u16 code, i32 interpretation) noexcept nogil:
+    return decode(code, E2M1)
 
 
-cdef inline u16 from_e8m0(u32 code) noexcept nogil:
+cdef inline u16 from_e8m0(u16 code) noexcept nogil:
     """A bfloat16."""
     code = code & 0xff
-    return to_u16(select(code == 0xff, 0x7fff, maximum(code << 7, 0x40)))
+    return select(code == 0xff, NAN_16, maximum(code << 7, 0x40))

@@ -86,6 +86,8 @@ def encodings(target: str) -> Iterator[Function]:
             codes, doc = ["double_to_fp8(a, b, c)"], f"{doc} NaN keeps its sign and its leading payload."
         elif target == "fp8":
             doc += " NaN gives 0x7f."
+        elif (source, target) == ("double", "e8m0"):
+            codes = ["double_to_e8m0(a, b, c)"]
         if len(codes) == 1:
             yield row(f"{source}_to_{target}", kind, options, "u8", f"to_u8({codes[0]})", doc, cast)
         else:
@@ -102,7 +104,7 @@ def decodings() -> Iterator[Function]:
         ("fp4", "u8[0..15]", [FP4], HALF, "halfraw", "halfraw2"),
         ("e8m0", "u8", [], BFLOAT16, "bf16raw", "bf162raw"),
     ]:
-        low, high = (f"from_{source}(to_u32(a){shift}{', b' * len(options)})" for shift in ("", f" >> {pitch(source)}"))
+        low, high = (f"from_{source}(to_u16(a){shift}{', b' * len(options)})" for shift in ("", f" >> {pitch(source)}"))
         special = "Spare high bits are ignored." if "[" in kind else "NaN gives 0x7fff."
         doc = f"The value of the {source} code a, as {f.name}. {special}"
         yield row(f"{source}_to_{single}", kind, options, f.kind, low, doc)
