@@ -98,6 +98,8 @@ def main() -> None:
     parser.add_argument("--tsv", type=Path, metavar="FILE", help="also write the table here")
     options = parser.parse_args()
     rows = [row for row in ROWS if row.family in options.family and row.name in (options.only or [row.name])]
+    if not rows:
+        parser.error("none of those functions is in those families")
 
     times: dict[str, dict[str, float]] = {row.label: {} for row in rows}
     for row in rows * PASSES:  # whole passes, so that one noisy moment cannot spoil a function
