@@ -6,6 +6,7 @@ import math
 import operator
 import pickle
 import tracemalloc
+from collections import namedtuple
 from fractions import Fraction
 
 import ml_dtypes
@@ -99,6 +100,24 @@ def test_python_arguments_take_the_type_that_they_meet():
     assert_same_bits(decay(F32(1), F64(0.999)), F64(1 - 0.999))
 
 
+def test_python_bools_are_bools():
+    unless = kernel(lambda flag, x: where(~flag, x, 0))
+    assert unless(True, F32([1, 2])).tolist() == [0, 0]
+    assert unless([True, False], F32([1, 2])).tolist() == [0, 2]
+    assert where(F32([0, 1]), True, False).dtype == bool
+
+
+def test_a_repeated_call_gives_what_a_first_call_gives():
+    def function(a, b, x):
+        return a * x + b * x
+
+    x, reused = uniform(F32, 9), kernel(function)
+    numbers = [3, -(2**31), 2**31, 2**63, True, 0.1, 1e300, F32(0.1), F64(0.1), BF16(3), np.int8(3), np.array(0.1)]
+    for a in [*numbers, x, x.astype(">f4"), x.tolist(), x[0], np.ma.masked_less(x, 1)] * 2:
+        assert_same_bits(reused(a, 0.7, x), kernel(function)(a, 0.7, x))
+        assert_same_bits(reused(b=a, a=0.7, x=x[0]), kernel(function)(b=a, a=0.7, x=x[0]))
+
+
 def truncated(a, b):
     return math.trunc(Fraction(a, b))
 
@@ -174,6 +193,13 @@ def test_helpers_loops_and_several_results():
     expected = total, *devmath.frexpf(x), devmath.cosf(x), x, np.full(5000, 7, np.int32)
     for got, wanted in zip(polynomial_and_parts(x), expected, strict=True):
         assert_same_bits(got, wanted)
+
+
+def test_results_keep_their_container():
+    Span = namedtuple("Span", "low high")
+    for _ in range(2):
+        assert kernel(lambda x: Span(x - 1, x + 1))(2).high == 3
+        assert kernel(lambda x: (x,))(2) == (2,)
 
 
 def test_more_operations_and_constants_than_slots():
@@ -269,7 +295,8 @@ def test_dask():
         assert isinstance(got, da.Array)
         assert got.dtype == wanted.dtype
         assert_same_bits(got.compute(), wanted)
-    assert_same_bits(axpy(0.3, da.from_array(x, chunks=7), y).compute(), axpy(0.3, x, y))
+    for a in 0.3, uniform(F64, 8).tolist():
+        assert_same_bits(axpy(a, da.from_array(x, chunks=7), y).compute(), axpy(a, x, y))
 
 
 def test_explain(capsys):
@@ -313,7 +340,7 @@ def test_errors_say_what_to_write(function, advice):
 
 
 def test_bad_calls():
-    with pytest.raises(TypeError, match="real numbers"):
+    with pytest.raises(TypeError, match="real numbers and pairs, and got str"):
         axpy("a", 1, 1)
     with pytest.raises(ValueError, match="1 results"):
         axpy(1, 1, 1, out=(None, None))

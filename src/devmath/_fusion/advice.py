@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from .._kinds import title
 from .._spellings import rows_by_name
 
 _CUDA_STEMS = {"absolute": "fabs", "maximum": "fmax", "minimum": "fmin", "power": "pow", "remainder": "fmod"}
@@ -57,6 +58,10 @@ def needs_integers(symbol: str) -> TypeError:
     instead = {"%": "write devmath.fmodf(a, b)", "//": "write devmath.floorf(a / b)"}
     bits = "parenthesise comparisons, as in (a < b) & (b < c), or take the bits with devmath.__float_as_uint"
     return TypeError(f"{symbol} takes integers: {instead.get(symbol, bits)}")
+
+
+def pair_cast(source: str, target: str) -> TypeError:
+    return TypeError(f"{title(source)} cannot be cast to {title(target)}: use .x and .y, or a function for pairs")
 
 
 def unusable_operand(value: Any) -> TypeError:

@@ -1,13 +1,13 @@
 """C's conditional operator and its casts, for traced values and for arrays."""
 
-from functools import cache, partial
+from functools import cache, partial, update_wrapper
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from .kernels import Kernel, kernel
-from .tracing import Traced
+from .tracing import Traced, node_of
 
 
 def where(condition: Any, a: Any, b: Any) -> Any:
@@ -17,7 +17,8 @@ def where(condition: Any, a: Any, b: Any) -> Any:
     """
     for value in condition, a, b:
         if isinstance(value, Traced):
-            return Traced(value.trace, value.trace.select(*map(value.trace.read, (condition, a, b))))
+            graph = value.graph
+            return Traced(graph, graph.select(*(node_of(operand, graph) for operand in (condition, a, b))))
     return _where(condition, a, b)
 
 
@@ -35,4 +36,4 @@ _where = kernel(where)
 
 @cache
 def _cast_to(dtype: np.dtype) -> Kernel:
-    return kernel(partial(cast, dtype=dtype))
+    return kernel(update_wrapper(partial(cast, dtype=dtype), cast))

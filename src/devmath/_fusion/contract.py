@@ -6,12 +6,12 @@ additions of float32 and float64. The second takes what is left: subtractions, h
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from .._intrinsics import RECIPROCAL, intrinsic
 from .._kinds import FLOATS, PAIRS
 from ..catalogue import Mode
 from .graph import Graph, Node, Rewrite, reachable, users
-from .lower import function_name
-from .peephole import RECIPROCAL, AfterSecondPass, BeforeSecondPass, WithoutFusing
-from .simplify import OPTIMISED, function
+from .peephole import AfterSecondPass, BeforeSecondPass, WithoutFusing
+from .simplify import OPTIMISED
 from .stretches import stretches
 
 SUMS = ("add", "subtract")
@@ -98,7 +98,7 @@ class Fuse(Rewrite):
         terms = operands if node.op == "add" else [operands[0], graph.negated(operands[1])]
         (product, negative), addend = unsigned(terms[self.chosen[node]]), terms[1 - self.chosen[node]]
         if product.op == "scaled":  # exact, so nothing changes but that the other term stays as it is
-            return function(graph, function_name(node.op, node.kind), self.mode, *operands)
+            return graph.call(intrinsic(node.op, node.kind), self.mode, *operands)
         a, b = product.operands if product.op == "multiply" else quotient_factors(graph, product)
         return graph.node("fma", node.kind, graph.negated(a) if negative else a, b, addend)
 
@@ -108,10 +108,10 @@ def quotient_factors(graph: Graph, quotient: Node) -> tuple[Node, Node]:
     a, b = quotient.operands
     if quotient.detail[1] == "default":
         limit, large, one = (graph.constant(number, "f32") for number in (2.0**-126, 2.0**24, 1))
-        is_subnormal = graph.node("less", "bool", function(graph, "fabsf", "default", b), limit)
+        is_subnormal = graph.node("less", "bool", graph.call("fabsf", "default", b), limit)
         scale = graph.node("select", "f32", is_subnormal, large, one)
-        a, b = (function(graph, "__fmul_rn", "default", operand, scale) for operand in (a, b))
-    return a, function(graph, RECIPROCAL, "default", b)
+        a, b = (graph.call("__fmul_rn", "default", operand, scale) for operand in (a, b))
+    return a, graph.call(RECIPROCAL, "default", b)
 
 
 def contract(results: Sequence[Node], mode: Mode, scalars: frozenset[int], fmad: bool) -> list[Node]:

@@ -1,15 +1,17 @@
 """Writes out a lowered graph, one operation to a line."""
 
-from collections.abc import Iterator, Sequence
+import inspect
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
+from typing import Any
 
 import numpy as np
 
 from .._docstrings import C_TYPES
+from .._intrinsics import intrinsic
 from ..catalogue.operators import SIGNED_FMAS
 from .graph import Node, reachable
-from .lower import function_name
-from .tracing import SYMBOLS
+from .typed_graph import SYMBOLS
 
 SPELLINGS = {
     "select": "{} ? {} : {}",
@@ -17,6 +19,15 @@ SPELLINGS = {
     "unfused_pow": "pow({}, {})",
     "scaled_product": "{} * {} * {}, rounded once",
 }
+
+
+def parameter_names(function: Callable[..., Any], positional: int) -> list[str]:
+    try:
+        parameters = list(inspect.signature(function).parameters.values())
+    except ValueError:  # some functions that are written in C
+        parameters = []
+    names = [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)][:positional]
+    return [*names, *(f"arg{k}" for k in range(len(names), positional))]
 
 
 def literal(constant: Node) -> str:
@@ -31,7 +42,7 @@ def spelling(node: Node) -> str:
         return f"{row.name}({', '.join(['{}'] * len(node.operands))})"
     if row.name in SIGNED_FMAS:
         a, c = SIGNED_FMAS[row.name]
-        return f"{function_name('fma', node.kind)}({a[:-1]}{{}}, {{}}, {c[:-1]}{{}})"
+        return f"{intrinsic('fma', node.kind)}({a[:-1]}{{}}, {{}}, {c[:-1]}{{}})"
     if row.name in SYMBOLS:
         return f"{{}} {SYMBOLS[row.name]} {{}}"
     return SPELLINGS.get(row.name) or f"({C_TYPES[node.kind]}){{}}"

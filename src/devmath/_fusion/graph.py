@@ -9,7 +9,8 @@ import numpy as np
 
 from .._kinds import INTEGERS, PAIRS, bit_width, dtype_of
 from .._operands import to_kind
-from ..catalogue import Mode
+from .._spellings import rows_by_name
+from ..catalogue import Function, Mode
 
 # The kind of a Python float, and of what is computed from those alone, until it meets a type.
 UNTYPED = "float"
@@ -97,6 +98,11 @@ class Graph:
         else:
             bits = int.from_bytes(to_kind(number, kind, "kernel").tobytes(), "little")
         return self.node("constant", kind, detail=bits)
+
+    def call(self, function: Function | str, mode: Mode, *operands: Node, kind: str = "") -> Node:
+        """A name stands for its first row."""
+        row = rows_by_name()[function][0] if isinstance(function, str) else function
+        return self.node("call", kind or row.outputs[0], *operands, detail=(row, row.effective_mode(mode)))
 
     def negated(self, node: Node) -> Node:
         if node.op == "constant" and node.kind not in PAIRS:

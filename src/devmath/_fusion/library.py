@@ -5,9 +5,6 @@ from .graph import Node
 # Their last step multiplies by a power of two, and that product can be fused like any other.
 END_IN_SCALING = ("expf", "exp10f", "atanhf", "normcdff", "normcdf")
 
-# Their last step multiplies __log2f by this.
-LOGARITHM_FACTORS = {"__logf": 0.6931472, "__log10f": 0.30103}
-
 # No product from before a call is fused into a sum after it.
 BARRIERS = (
     *("sinf", "cosf", "sincosf", "erff", "erfcxf", "lgammaf"),

@@ -5,26 +5,13 @@ from functools import cache
 
 from .. import catalogue
 from .._convert import WORDS
+from .._intrinsics import intrinsic
 from .._kinds import INTEGERS, PAIRS, bit_width
 from .._plans import conversions
 from .._spellings import rows_by_name
 from ..catalogue import Function, Mode
-from .graph import Graph, Node, Rewrite
+from .graph import Node, Rewrite
 
-# The functions that spell each operator for float, double, a half type and a pair of them. None of these is ever fused.
-INTRINSICS = {
-    "add": ("__fadd_rn", "__dadd_rn", "__hadd_rn", "__hadd2_rn"),
-    "subtract": ("__fsub_rn", "__dsub_rn", "__hsub_rn", "__hsub2_rn"),
-    "multiply": ("__fmul_rn", "__dmul_rn", "__hmul_rn", "__hmul2_rn"),
-    "divide": ("__fdiv_rn", "__ddiv_rn", "__hdiv", "__h2div"),
-    "fma": ("__fmaf_rn", "__fma_rn", "__hfma", "__hfma2"),
-    "negate": ("", "", "__hneg", "__hneg2"),
-    "less": ("", "", "__hlt", "__hblt2"),
-    "less_equal": ("", "", "__hle", "__hble2"),
-    "equal": ("", "", "__heq", "__hbeq2"),
-    "not_equal": ("", "", "__hneu", "__hbneu2"),
-}
-COLUMNS = {"f32": 0, "f64": 1, "f16": 2, "bf16": 2, "f16x2": 3, "bf16x2": 3}
 FIELDS = {
     "f16x2": ("__low2half", "__high2half"),
     "bf16x2": ("__low2bfloat16", "__high2bfloat16"),
@@ -32,11 +19,7 @@ FIELDS = {
 }
 
 
-def word(kind: str) -> str:
-    return f"u{bit_width(kind)}"
-
-
-def function(name: str, kind: str) -> Function:
+def _row(name: str, kind: str) -> Function:
     """The row of a public name that takes this kind first."""
     return next(row for row in rows_by_name()[name] if row.inputs[0] == kind)
 
@@ -46,14 +29,10 @@ def _operators() -> dict[tuple[str, str], Function]:
     return {(row.name, row.inputs[row.name == "select"]): row for row in catalogue.groups()["operators"].functions}
 
 
-def function_name(op: str, kind: str) -> str:
-    return INTRINSICS[op][COLUMNS[kind]] if kind in COLUMNS and op in INTRINSICS else ""
-
-
 def operator(op: str, kind: str) -> Function:
-    if name := function_name(op, kind):
-        return function(name, kind)
-    return _operators().get((op, kind)) or _operators()[op, word(kind)]
+    if name := intrinsic(op, kind):
+        return _row(name, kind)
+    return _operators().get((op, kind)) or _operators()[op, f"u{bit_width(kind)}"]
 
 
 def _direct_cast(source: str, target: str) -> Function | None:
@@ -61,10 +40,8 @@ def _direct_cast(source: str, target: str) -> Function | None:
     if (source, target) == ("f32", "f64"):
         return operator("cast", source)
     stem = f"__{WORDS[source]}2{WORDS.get(target)}"
-    name = next(
-        (name for name in (stem + ("_rz" if target in INTEGERS else "_rn"), stem) if name in rows_by_name()), ""
-    )
-    return function(name, source) if name else None
+    names = stem + ("_rz" if target in INTEGERS else "_rn"), stem
+    return next((_row(name, source) for name in names if name in rows_by_name()), None)
 
 
 def casts(source: str, target: str) -> list[Function]:
@@ -81,10 +58,6 @@ def casts(source: str, target: str) -> list[Function]:
     return [*casts(source, between), *casts(between, target)]
 
 
-def call(graph: Graph, row: Function, mode: Mode, *operands: Node, kind: str = "") -> Node:
-    return graph.node("call", kind or row.outputs[0], *operands, detail=(row, row.effective_mode(mode)))
-
-
 class Lower(Rewrite):
     def rebuild(self, node: Node, operands: list[Node]) -> Node:
         if node.op in ("input", "constant", "call", "result"):
@@ -95,15 +68,15 @@ class Lower(Rewrite):
         if node.op == "cast":
             (value,) = operands
             for row in casts(source, node.kind):
-                value = call(self.graph, row, self.mode, value)
+                value = self.graph.call(row, self.mode, value)
             return value
         op = node.op
         if op == "fma" and node.kind in ("f32", "f64"):  # these have loops that negate an operand on the way
             signs = ["-" * (k != 1 and operand.op == "negate") for k, operand in enumerate(node.operands)]
             operands = [operand.operands[0] if sign else operand for operand, sign in zip(operands, signs, strict=True)]
             op = "fma({}a, {}b, {}c)".format(*signs) if any(signs) else op
-        row = rows_by_name()[FIELDS[source][node.detail]][0] if op == "field" else operator(op, source)
-        return call(self.graph, row, self.mode, *operands, kind=node.kind)
+        function = FIELDS[source][node.detail] if op == "field" else operator(op, source)
+        return self.graph.call(function, self.mode, *operands, kind=node.kind)
 
 
 def lower(results: Sequence[Node], mode: Mode) -> list[Node]:

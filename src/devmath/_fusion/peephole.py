@@ -1,11 +1,10 @@
 """The compiler's late rewrites of single operations. Several of them change results."""
 
+from .._intrinsics import RECIPROCAL
 from .._kinds import INTEGERS
 from .graph import Node, Rewrite
-from .lower import call, operator
-from .simplify import OPTIMISED, folded, function
-
-RECIPROCAL = "ptx.rcp_approx_ftz_f32"
+from .lower import operator
+from .simplify import OPTIMISED, folded
 
 # A float32 multiplication can apply one of these before it rounds.
 FREE_SCALES = (0.125, 0.25, 0.5, 4.0, 8.0)
@@ -50,7 +49,7 @@ class BeforeSecondPass(Rewrite):
         elif b.calls("__expf", "__exp10f", "exp2f", "__powf") and b.detail[1] != "default" and self.is_read_once(b):
             inverse = graph.like(b, [*b.operands[:-1], graph.negated(b.operands[-1])])
         else:
-            inverse = function(graph, RECIPROCAL, "default", b)
+            inverse = graph.call(RECIPROCAL, "default", b)
         if a.value in (1, -1):
             return inverse if a.value == 1 else graph.negated(inverse)
         return graph.node("multiply", "f32", a, inverse)
@@ -66,7 +65,7 @@ class BeforeSecondPass(Rewrite):
     def extremum(self, condition: Node, x: Node, limit: Node) -> Node | None:
         """`x < 2 ? x : 2` becomes fminf(x, 2), which flushes under ftz, and puts -0 below +0."""
         if condition.op in ("less", "less_equal") and condition.operands == (x, limit) and limit.op == "constant":
-            return function(self.graph, "fminf", self.mode, x, limit)
+            return self.graph.call("fminf", self.mode, x, limit)
         return None
 
 
@@ -75,7 +74,7 @@ class WithoutFusing(BeforeSecondPass):
 
     def rebuild(self, node: Node, operands: list[Node]) -> Node:
         if node.calls("pow"):
-            return call(self.graph, operator("unfused_pow", "f64"), self.mode, *operands)
+            return self.graph.call(operator("unfused_pow", "f64"), self.mode, *operands)
         return super().rebuild(node, operands)
 
 
@@ -84,5 +83,5 @@ class AfterSecondPass(Rewrite):
         if node.op == "multiply" and node.kind == "f32":
             product, scale = operands
             if scale.value in FREE_SCALES and product.op == "multiply" and self.is_read_once(product):
-                return call(self.graph, operator("scaled_product", "f32"), self.mode, *product.operands, scale)
+                return self.graph.call(operator("scaled_product", "f32"), self.mode, *product.operands, scale)
         return self.graph.like(node, operands)

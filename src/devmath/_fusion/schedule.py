@@ -1,13 +1,14 @@
 """Puts a lowered graph into a plan, in as few slots as it can, so that a block's values stay in cache."""
 
+import math
 from collections.abc import Sequence
 from itertools import count
 
 from .. import _isa
 from .._driver import Plan
-from .._kinds import bit_width, dtype_of
+from .._kinds import bit_width
 from .._plans import add_call, add_check, conversions
-from .graph import UNTYPED, Node, reachable, users
+from .graph import Node, reachable, users
 from .lower import operator
 
 # Values that are the same for every element are computed once, while they have a slot to themselves.
@@ -15,8 +16,8 @@ MAX_KEPT = 40
 
 
 class Schedule:
-    def __init__(self, plan: Plan, name: str, inputs: int, results: Sequence[Node], scalars: frozenset[int]) -> None:
-        self.plan, self.name, self.scalars = plan, name, scalars
+    def __init__(self, plan: Plan, inputs: int, results: Sequence[Node], scalars: frozenset[int]) -> None:
+        self.plan, self.inputs, self.results, self.scalars = plan, inputs, results, scalars
         self.readers = users(results)
         self.unread = {node: len(readers) for node, readers in self.readers.items()}
         self.slots: dict[Node, int] = {}
@@ -25,20 +26,22 @@ class Schedule:
         self.reusable: set[int] = set()
         self.kept: dict[Node, int] = {}  # each with a scalar input that it follows, or -1
 
-        nodes = reachable(results)
         # An output may be one of the inputs' arrays, so none is written while an input is still to be read.
-        self.last_read = max((n.order for n in nodes if any(a.op == "input" for a in (n, *n.operands))), default=-1)
-        self.outputs = {result: slot for slot, result in enumerate(results, inputs)}
-        for node in nodes:
+        reads = [reader for node in self.readers if node.op == "input" for reader in self.readers[node]]
+        last_read = max((reader.order if reader else math.inf for reader in reads), default=-1)
+        self.written_directly = {node: slot for slot, node in enumerate(results, inputs) if node.order >= last_read}
+
+    def add_steps(self) -> None:
+        for node in reachable(self.results):
             if node.op == "call":
                 self.add_call(node)
-        pending = [(slot, result) for slot, result in enumerate(results, inputs) if self.slot_of(result) != slot]
-        sources = [self.slots[result] for _, result in pending]
-        for k, (_, result) in enumerate(pending):
-            if sources[k] < inputs and len(pending) > 1:
-                sources[k] = self.copy(result.kind, sources[k], next(self.fresh))
-        for source, (slot, result) in zip(sources, pending, strict=True):
-            self.copy(result.kind, source, slot)
+        pending = {slot: node for slot, node in enumerate(self.results, self.inputs) if self.slot_of(node) != slot}
+        sources = {slot: self.slots[node] for slot, node in pending.items()}
+        for slot, node in pending.items():
+            if sources[slot] < self.inputs and len(pending) > 1:  # another copy may overwrite this input
+                sources[slot] = self.copy(node.kind, sources[slot], next(self.fresh))
+        for slot, node in pending.items():
+            self.copy(node.kind, sources[slot], slot)
 
     def copy(self, kind: str, source: int, target: int) -> int:
         add_call(self.plan, operator("copy", kind), [source, target], "default", _isa.CHOSEN)
@@ -95,22 +98,14 @@ class Schedule:
         # A result may overwrite an operand of its own size, which then ends here.
         self.release([operand for operand in node.operands if bit_width(operand.kind) == bit_width(node.kind)])
         follows = max(self.kept.get(operand, -1) for operand in node.operands)
-        if node in self.outputs and node.order >= self.last_read and not self.copies_inputs:
-            self.slots[node] = self.outputs[node]
+        if node in self.written_directly:
+            self.slots[node] = self.written_directly[node]
         else:
             self.new_slot(node, follows >= 0 and all(operand in self.kept for operand in node.operands), follows)
         add_call(self.plan, row, [*sources, self.slots[node]], mode, _isa.CHOSEN, self.kept.get(node, -1))
         self.release([operand for operand in node.operands if bit_width(operand.kind) != bit_width(node.kind)])
 
-    @property
-    def copies_inputs(self) -> bool:
-        return any(result.op == "input" for result in self.outputs)
 
-
-def schedule(
-    name: str, inputs: Sequence[str], outputs: Sequence[str], results: Sequence[Node], scalars: frozenset[int]
-) -> Plan:
-    """`scalars` are the positions of the inputs that have one value."""
-    plan = Plan(name, [dtype_of("f64" if kind == UNTYPED else kind) for kind in inputs], list(map(dtype_of, outputs)))
-    Schedule(plan, name, len(inputs), results, scalars)
-    return plan
+def schedule(plan: Plan, inputs: int, results: Sequence[Node], scalars: frozenset[int]) -> None:
+    """Adds the steps to an empty plan. `scalars` are the positions of the inputs that have one value."""
+    Schedule(plan, inputs, results, scalars).add_steps()

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Sequence
 
+from .._intrinsics import LOGARITHM_FACTORS, intrinsic
 from .._names import ufunc_for
-from .._spellings import rows_by_name
 from ..catalogue import Mode
 from . import library
 from .graph import Graph, Node, Rewrite
-from .lower import call, function_name
 from .ordering import order_sums
 
 # The compiler cannot see into half arithmetic until its last pass.
@@ -29,12 +28,8 @@ def is_negative_zero(node: Node) -> bool:
     return bool(node.value == 0 and math.copysign(1, node.value) < 0)
 
 
-def function(graph: Graph, name: str, mode: Mode, *operands: Node) -> Node:
-    return call(graph, rows_by_name()[name][0], mode, *operands)
-
-
 def folded(graph: Graph, op: str, a: Node, b: Node) -> Node:
-    return graph.constant(ufunc_for(function_name(op, a.kind))(a.value, b.value), a.kind)
+    return graph.constant(ufunc_for(intrinsic(op, a.kind))(a.value, b.value), a.kind)
 
 
 class Inline(Rewrite):
@@ -45,19 +40,19 @@ class Inline(Rewrite):
         if node.op == "divide" and node.kind == "f32" and self.mode == "fast_math":
             a, b = operands
             if a.value == 1 and b.calls("sqrtf"):
-                return function(graph, "rsqrtf", "ftz", *b.operands)
-            return function(graph, "__fdividef", "ftz", a, b)
+                return graph.call("rsqrtf", "ftz", *b.operands)
+            return graph.call("__fdividef", "ftz", a, b)
         if node.op != "call":
             return graph.like(node, operands)
         row, mode = node.detail
         if row.name in HALF_OPERATORS and "f16" in node.kind:
             return graph.distinct(HALF_OPERATORS[row.name], node.kind, *operands)
-        if row.name in library.LOGARITHM_FACTORS and (mode == "default") == (self.mode == "default"):
-            factor = graph.constant(library.LOGARITHM_FACTORS[row.name], "f32")
-            return graph.node("multiply", "f32", function(graph, "__log2f", mode, *operands), factor)
+        if row.libdevice in LOGARITHM_FACTORS and (mode == "default") == (self.mode == "default"):
+            factor = graph.constant(LOGARITHM_FACTORS[row.libdevice], "f32")
+            return graph.node("multiply", "f32", graph.call("__log2f", mode, *operands), factor)
         if row.name == "__tanf":
-            sine, cosine = (function(graph, name, mode, *operands) for name in ("__sinf", "__cosf"))
-            return function(graph, "__fdividef", mode, sine, cosine)
+            sine, cosine = (graph.call(name, mode, *operands) for name in ("__sinf", "__cosf"))
+            return graph.call("__fdividef", mode, sine, cosine)
         if row.name in library.END_IN_SCALING:
             return graph.node("scaled", node.kind, graph.like(node, operands))
         return graph.like(node, operands)
