@@ -1,6 +1,6 @@
 """Turns loops into ufuncs. Built once, for the portable instruction set."""
 from cpython.object cimport PyObject
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 cimport numpy as cnp
 from numpy cimport npy_intp
 
@@ -17,6 +17,10 @@ include "pool.pxi"
 include "schedule.pxi"
 include "plan.pxi"
 include "operands.pxi"
+include "direct.pxi"
+include "iterated.pxi"
+include "vectorcall.pxi"
+include "private_ufunc.pxi"
 include "entry.pxi"
 include "vectors.pxi"
 include "scalars.pxi"

@@ -5,7 +5,7 @@ from libcpp.unordered_map cimport unordered_map
 
 cdef struct Route:
     PyObject *plan
-    uint64_t output_key
+    int[2] output_kinds
     bint direct      # the plan reads these kinds as they are
     bint has_pairs   # NumPy's iterator needs views of these
 
@@ -30,95 +30,92 @@ cdef class Entry:
         kinds = [KINDS[key >> KIND_BITS * k & (1 << KIND_BITS) - 1] for k in range(self.inputs)]
         plan = self.dispatcher.plan_for(tuple(kinds))
         self.kept.append(plan)
-        route = Route(<PyObject *>plan, 0, True, plan.dtypes != plan.loop_dtypes)
+        route.plan, route.direct, route.has_pairs = <PyObject *>plan, True, plan.dtypes != plan.loop_dtypes
         for k in range(self.inputs):
             route.direct &= KINDS[kind_of_dtype(plan.dtypes[k])] == HELD_AS.get(kinds[k], kinds[k])
         for k in range(self.outputs):
-            route.output_key |= <uint64_t>kind_of_dtype(plan.dtypes[self.inputs + k]) << KIND_BITS * k
+            route.output_kinds[k] = kind_of_dtype(plan.dtypes[self.inputs + k])
         self.routes[key] = route
         return route
 
-    cdef call_quickly(self, PyObject **operands, int given):
+    cdef call_quickly(self, PyObject *const *given, Py_ssize_t count, tuple names):
         """The results, or None if the call is uncommon."""
-        cdef Scalar scalars[MAX_QUICK_OPERANDS]
-        cdef uint64_t key = 0, output_key = 0, kind
+        cdef PyObject *arguments[MAX_OPERANDS]
+        cdef PyObject *operands[MAX_OPERANDS]
+        cdef Scalar scalars[MAX_OPERANDS]
+        cdef uint64_t key = 0, kind
+        cdef int k, total = self.inputs + self.outputs
         cdef Route route
-        cdef int k
-        for k in range(given):
-            kind = inspect(<object>operands[k], &scalars[k])
-            if kind == UNKNOWN or k >= self.inputs and type(<object>operands[k]) is not cnp.ndarray:
-                return None
-            if k < self.inputs:
-                key |= kind << KIND_BITS * k
-            else:
-                output_key |= kind << KIND_BITS * (k - self.inputs)
-        if key != self.last_key:
-            self.last_route = self.route_for(key)
-            self.last_key = key
-        route = self.last_route
-        if given > self.inputs and output_key != route.output_key:
+        cdef tuple arrays = ()  # keeps alive those that stand in for arguments
+        cdef bint simple = unpack(operands, self.inputs, total, given, count, names)
+        if not simple and not (self.inputs <= count <= MAX_OPERANDS - len(names)
+                               and are_for_numpy(given + self.inputs, count - self.inputs, names)):
             return None
-        results = run_directly(<Plan>route.plan, operands, given, scalars) if route.direct else None
-        if results is None and not route.has_pairs:
-            private = (<Plan>route.plan).ufunc
-            return numpy_vectorcall(<PyObject *>private, operands, given, NULL)
-        return results
+
+        for k in range(self.inputs):
+            kind = inspect(<object>given[k], &scalars[k])
+            if kind == UNKNOWN:
+                kind = kind_of_list(<object>given[k])
+                if kind == UNKNOWN:
+                    return None
+                arrays += (array_of_list(<object>given[k], kind),)
+                operands[k] = <PyObject *>arrays[-1]
+            else:
+                operands[k] = given[k]
+            key |= kind << KIND_BITS * k
+        if key != self.last_key:
+            self.last_route, self.last_key = self.route_for(key), key
+        route = self.last_route
+        if route.has_pairs and arrays:
+            return None
+
+        for k in range(self.inputs, total):
+            if simple and <object>operands[k] is not None:
+                simple = kind_of_dtype((<cnp.ndarray>operands[k]).descr) == route.output_kinds[k - self.inputs]
+        if simple and route.direct:
+            results = run_directly(<Plan>route.plan, (<Plan>route.plan).dtypes, operands, scalars)
+            if results is not None:
+                return results
+        if route.has_pairs:
+            return None
+
+        for k in range(count + len(names)):
+            arguments[k] = operands[k] if k < self.inputs else given[k]
+            if k < self.inputs and type(<object>arguments[k]) is not cnp.ndarray:
+                arrays += (cnp.PyArray_FROM_O(<object>arguments[k]),)
+                arguments[k] = <PyObject *>arrays[-1]
+        private = (<Plan>route.plan).ufunc
+        return private_vectorcall(<PyObject *>private, arguments, count, <PyObject *>names if names else NULL)
 
 
-cdef Vectorcall numpy_vectorcall
+cdef bint is_plain(value) except -1:
+    if type(value) is tuple:
+        return all([is_plain(item) for item in <tuple>value])
+    return value is None or type(value) in (cnp.ndarray, bool, str)
+
+
+cdef bint are_for_numpy(PyObject *const *arguments, Py_ssize_t count, tuple names) except -1:
+    """Whether the outputs and keywords neither choose the row nor override the ufunc."""
+    cdef Py_ssize_t k
+    for k in range(count + len(names)):
+        if not is_plain(<object>arguments[k]) or k >= count and <str>names[k - count] in ("dtype", "signature"):
+            return False
+    return True
 
 
 cdef vectorcall(PyObject *ufunc, PyObject *const *arguments, size_t flagged_count, PyObject *keywords):
     cdef Entry entry = <Entry>(<UFunc *>ufunc).obj
-    cdef PyObject *operands[MAX_QUICK_OPERANDS]
-    cdef Py_ssize_t k, count = PyVectorcall_NARGS(flagged_count), given = count
-    cdef Py_ssize_t total = entry.inputs + entry.outputs
-    cdef tuple names = <tuple>keywords if keywords else ()
-    if total <= MAX_QUICK_OPERANDS and (count == entry.inputs or count == total):
-        for k in range(count):
-            operands[k] = arguments[k]
-        if count < total and len(names) == 1 and names[0] == "out":
-            out = <object>arguments[count]
-            if type(out) is tuple and len(<tuple>out) == entry.outputs:
-                for k in range(entry.outputs):
-                    operands[count + k] = <PyObject *>(<tuple>out)[k]
-                given = total
-            elif entry.outputs == 1:
-                operands[count] = arguments[count]
-                given = total
-        if not names or given > count:
-            results = entry.call_quickly(operands, given)
-            if results is not None:
-                return results
-    return call_dispatcher(ufunc, arguments, count, names)
+    results = entry.call_quickly(arguments, PyVectorcall_NARGS(flagged_count), names_of(keywords))
+    return call_dispatcher(ufunc, arguments, flagged_count, keywords) if results is None else results
 
 
-cdef call_dispatcher(PyObject *ufunc, PyObject *const *arguments, Py_ssize_t count, tuple names):
-    cdef Py_ssize_t k
-    return (<Entry>(<UFunc *>ufunc).obj).dispatcher.call(
-        *[<object>arguments[k] for k in range(count)],
-        **{names[k]: <object>arguments[count + k] for k in range(len(names))},
-    )
-
-
-def call_through_numpy(ufunc, /, *arguments, **keywords):
-    """NumPy's own entry to a public ufunc, which finds `__array_ufunc__` overrides."""
-    cdef vector[PyObject *] flat
-    names = tuple(keywords)
-    for argument in (*arguments, *keywords.values()):
-        flat.push_back(<PyObject *>argument)
-    return numpy_vectorcall(<PyObject *>ufunc, flat.data(), len(arguments), <PyObject *>names if names else NULL)
+cdef call_dispatcher(PyObject *ufunc, PyObject *const *arguments, size_t flagged_count, PyObject *keywords):
+    call = (<Entry>(<UFunc *>ufunc).obj).dispatcher.call
+    return PyObject_Vectorcall(call, arguments, flagged_count, keywords)
 
 
 cdef int classic_loop(char **data, const npy_intp *length, const npy_intp *strides, void *plan) except -1 nogil:
     return run_strided(<PyObject *>plan, data, length[0], strides)
-
-
-cdef entered_by(ufunc, Vectorcall entry_point):
-    global numpy_vectorcall
-    numpy_vectorcall = (<UFunc *>ufunc).vectorcall
-    (<UFunc *>ufunc).vectorcall = entry_point
-    return ufunc
 
 
 def public_ufunc(str name, str doc, int inputs, int outputs, dispatcher, list native_plans):
@@ -131,6 +128,6 @@ def public_ufunc(str name, str doc, int inputs, int outputs, dispatcher, list na
     for plan in native_plans:
         entry.classic_loops.push_back(<ClassicLoop><void *>classic_loop)
         entry.classic_plans.push_back(<void *>plan)
-    ufunc = own(PyUFunc_FromFuncAndData(entry.classic_loops.data(), entry.classic_plans.data(), types,
-                                        len(native_plans), inputs, outputs, PyUFunc_None, c_name, c_doc, 0), entry)
-    return entered_by(ufunc, vectorcall)
+    ufunc = PyUFunc_FromFuncAndData(entry.classic_loops.data(), entry.classic_plans.data(), types, len(native_plans),
+                                    inputs, outputs, PyUFunc_None, c_name, c_doc, 0)
+    return take_over(ufunc, entry, vectorcall)

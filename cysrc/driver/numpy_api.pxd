@@ -1,9 +1,11 @@
-# The parts of NumPy's ufunc API that its own .pxd leaves out.
+# The parts of NumPy's API that its own .pxd leaves out.
 from cpython.object cimport PyObject
-from numpy cimport NPY_CASTING, npy_intp
+from libc.stdint cimport uint32_t
+from numpy cimport NPY_CASTING, NPY_ORDER, npy_intp
 
 cdef extern from "Python.h":
     ctypedef object (*Vectorcall "vectorcallfunc")(PyObject *, PyObject *const *, size_t, PyObject *)
+    object PyObject_Vectorcall(object, PyObject *const *, size_t, PyObject *)
     Py_ssize_t PyVectorcall_NARGS(size_t)
     bint PyObject_GC_IsTracked(object)
     void PyObject_GC_Track(void *)
@@ -51,3 +53,25 @@ cdef extern from "numpy/arrayobject.h":
     object PyArray_SimpleNewFromDescr(int nd, const npy_intp *shape, Descr *stolen)
     object PyArray_Scalar(void *data, Descr *, PyObject *base)
     Descr *PyArray_DescrNew(Descr *) except NULL
+
+    ctypedef struct Iterator "NpyIter":
+        pass
+    ctypedef int Advance "NpyIter_IterNextFunc"(Iterator *) noexcept nogil
+    ctypedef struct Array "PyArrayObject":
+        pass
+    enum:
+        NPY_ITER_EXTERNAL_LOOP, NPY_ITER_BUFFERED, NPY_ITER_GROWINNER, NPY_ITER_DELAY_BUFALLOC, NPY_ITER_RANGED
+        NPY_ITER_ZEROSIZE_OK, NPY_ITER_COPY_IF_OVERLAP, NPY_ITER_OVERLAP_ASSUME_ELEMENTWISE
+        NPY_ITER_READONLY, NPY_ITER_WRITEONLY, NPY_ITER_ALLOCATE, NPY_ITER_NO_BROADCAST
+    Iterator *NpyIter_MultiNew(int count, Array **, uint32_t flags, NPY_ORDER, NPY_CASTING, uint32_t *operand_flags,
+                               Descr **) except NULL
+    Iterator *NpyIter_Copy(Iterator *) except NULL
+    int NpyIter_Deallocate(Iterator *) except 0
+    npy_intp NpyIter_GetIterSize(Iterator *)
+    Array **NpyIter_GetOperandArray(Iterator *)
+    # Given a place for their message, these two need no GIL.
+    Advance *NpyIter_GetIterNext(Iterator *, char **message) nogil
+    bint NpyIter_ResetToIterIndexRange(Iterator *, npy_intp begin, npy_intp end, char **message) nogil
+    char **NpyIter_GetDataPtrArray(Iterator *) nogil
+    npy_intp *NpyIter_GetInnerStrideArray(Iterator *) nogil
+    npy_intp *NpyIter_GetInnerLoopSizePtr(Iterator *) nogil

@@ -1,7 +1,6 @@
-# Recognises the common operands without leaving C, and runs simple layouts without NumPy's iterator.
+# Recognises the common operands without leaving C.
 from cpython.float cimport PyFloat_AS_DOUBLE
 from cpython.long cimport PyLong_AsLongLongAndOverflow
-from cpython.ref cimport Py_DECREF
 
 # What the operands are called in Python. The first stands for anything that needs a closer look.
 KINDS = (None, "int", "long", "float", "bool", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64",
@@ -12,10 +11,8 @@ HELD_AS = {"int": "i64", "long": "i64", "ulong": "u64", "float": "f64"}
 cdef enum:
     UNKNOWN, PYTHON_INT, PYTHON_LONG, PYTHON_FLOAT
     KIND_BITS = 5
-    MAX_QUICK_OPERANDS = 64 // KIND_BITS
     MAX_TYPE_NUMBER = 1024
 
-cdef double GIL_WORTHY_WORK = 2000  # nanoseconds
 cdef uint8_t[MAX_TYPE_NUMBER] kind_by_type, pair_kind_by_type
 
 
@@ -68,70 +65,26 @@ cdef int inspect(operand, Scalar *scalar) except -1:
     return UNKNOWN
 
 
-cdef bint place(Job *job, int k, cnp.ndarray array, cnp.ndarray shaped) noexcept:
-    """Whether the array can be walked with one stride, in the shape of `shaped`."""
-    job.data[k] = array.data
-    if array.ndim == 0 and k < job.program.inputs:
-        job.strides[k] = 0
-        return True
-    job.strides[k] = array.strides[0] if array.ndim == 1 else job.program.sizes[k]
-    return cnp.PyArray_SAMESHAPE(array, shaped) and (array.ndim == 1 or cnp.PyArray_IS_C_CONTIGUOUS(array))
+cdef int kind_of_list(operand) except -1:
+    """The widest kind in a flat list or tuple of Python's numbers, provided that one type holds them all exactly."""
+    cdef Scalar scalar
+    cdef int kind, widest = UNKNOWN
+    cdef bint has_long = False
+    if type(operand) is not list and type(operand) is not tuple:
+        return UNKNOWN
+    for number in operand:
+        kind = inspect(number, &scalar)
+        if not PYTHON_INT <= kind <= PYTHON_FLOAT:
+            return UNKNOWN
+        widest, has_long = max(widest, kind), has_long or kind == PYTHON_LONG
+    return UNKNOWN if has_long and widest == PYTHON_FLOAT else widest
 
 
-cdef Descr *own_descr(cnp.dtype dtype) except NULL:
-    """A new reference. Field names can be assigned, so each result of pairs has its own dtype."""
-    if dtype.type_num == cnp.NPY_VOID:
-        return PyArray_DescrNew(<Descr *>dtype)
-    Py_INCREF(dtype)
-    return <Descr *>dtype
-
-
-cdef new_scalar(cnp.dtype dtype, Scalar *value):
-    if dtype.type_num == cnp.NPY_VOID:
-        dtype = <cnp.dtype>own_descr(dtype)
-        Py_DECREF(dtype)
-    return PyArray_Scalar(value, <Descr *>dtype, NULL)
-
-
-cdef cnp.ndarray NO_DIMENSIONS = np.empty(())
-
-
-cdef run_directly(Plan plan, PyObject **operands, int given, Scalar *scalars):
-    """The results, or None if NumPy's iterator is needed. The operands may leave out the outputs."""
-    cdef Job job
-    cdef cnp.ndarray array, shaped = NO_DIMENSIONS
-    cdef int k, inputs = plan.program.inputs, total = plan.program.operands
-    job.program = &plan.program
-    for k in range(total):
-        job.data[k], job.strides[k] = <char *>&scalars[k], 0
-        if k < given and type(<object>operands[k]) is cnp.ndarray:
-            array = <cnp.ndarray>operands[k]
-            if shaped.ndim == 0:
-                shaped = array
-            if not place(&job, k, array, shaped) or k >= inputs and not cnp.PyArray_ISWRITEABLE(array):
-                return None
-    job.length = cnp.PyArray_SIZE(shaped)
-
-    if given < total and shaped.ndim == 0:
-        run_plan(<PyObject *>plan, &job, ANY_ORDER)
-        if total - inputs == 1:
-            return new_scalar(plan.dtypes[inputs], &scalars[inputs])
-        return tuple([new_scalar(plan.dtypes[k], &scalars[k]) for k in range(inputs, total)])
-
-    results = []
-    for k in range(inputs, total):
-        results.append(
-            <object>operands[k] if k < given
-            else PyArray_SimpleNewFromDescr(shaped.ndim, shaped.shape, own_descr(plan.dtypes[k]))
-        )
-        if not place(&job, k, results[k - inputs], shaped):
-            return None
-    if given == total and order_of(&job) != ANY_ORDER:
-        return None
-
-    if job.length * job.program.cost > GIL_WORTHY_WORK:
-        with nogil:
-            run_plan(<PyObject *>plan, &job, ANY_ORDER)
-    else:
-        run_plan(<PyObject *>plan, &job, ANY_ORDER)
-    return results[0] if total - inputs == 1 else tuple(results)
+cdef cnp.ndarray array_of_list(numbers, int kind):
+    cdef npy_intp k, size = len(numbers)
+    cdef cnp.ndarray array = cnp.PyArray_SimpleNew(1, &size, cnp.NPY_FLOAT64 if kind == PYTHON_FLOAT else cnp.NPY_INT64)
+    cdef Scalar *values = <Scalar *>array.data
+    for k in range(size):
+        if inspect(numbers[k], &values[k]) != PYTHON_FLOAT and kind == PYTHON_FLOAT:
+            values[k].real = <double>values[k].integer
+    return array

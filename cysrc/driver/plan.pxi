@@ -1,7 +1,7 @@
-# A plan is a program for one combination of operand types, and the private ufunc that runs it.
-from cpython.pycapsule cimport PyCapsule_New
-from cpython.ref cimport Py_INCREF
+# A plan is a program for one combination of operand types.
 from libcpp.vector cimport vector
+
+cdef double GIL_WORTHY_WORK = 2000  # nanoseconds
 
 
 cdef class Plan:
@@ -70,56 +70,27 @@ cdef class Plan:
         return self.cached_ufunc
 
 
-cdef int run_plan(PyObject *plan, Job *job, Order order) except -1 nogil:
-    run_job(job, order)
+cdef int run_plan(PyObject *plan, Job *job, int threads) except -1 nogil:
+    run_job(job, threads)
     if job.stopped.load():
         with gil:
+            if job.refusal.step == NO_MEMORY:
+                raise MemoryError
             raise (<Plan>plan).refusals[job.refusal.step](job.refusal.value)
     return 0
 
 
+cdef int run_holding_gil(Plan plan, Job *job, int threads) except -1:
+    if job.length * job.program.cost < GIL_WORTHY_WORK:
+        return run_plan(<PyObject *>plan, job, threads)
+    with nogil:
+        return run_plan(<PyObject *>plan, job, threads)
+
+
 cdef int run_strided(PyObject *plan, char **data, npy_intp length, const npy_intp *strides) except -1 nogil:
+    """The inner loop that NumPy calls."""
     cdef Job job
-    cdef int k
-    job.program, job.length = &(<Plan>plan).program, length
-    for k in range(job.program.operands):
-        job.data[k], job.strides[k] = data[k], strides[k]
-    return run_plan(plan, &job, order_of(&job))
-
-
-cdef int strided_loop(Context *context, char **data, const npy_intp *length, const npy_intp *strides,
-                      void *unused) except -1 nogil:
-    return run_strided((<UFunc *>context.caller).obj, data, length[0], strides)
-
-
-cdef int promote_to_plan(PyObject *ufunc, DType **given, DType **signature, DType **chosen) except -1:
-    """The plan was made for these operands, so NumPy only has to widen those that the driver cannot read."""
-    for k, dtype in enumerate((<Plan>(<UFunc *>ufunc).obj).loop_dtypes):
-        dtype_class = type(dtype)
-        Py_INCREF(dtype_class)
-        chosen[k] = <DType *>dtype_class
-    return 0
-
-
-cdef own(ufunc, owner):
-    Py_INCREF(owner)
-    (<UFunc *>ufunc).obj = <PyObject *>owner
-    if not PyObject_GC_IsTracked(ufunc):
-        PyObject_GC_Track(<void *>ufunc)
-    return ufunc
-
-
-cdef private_ufunc(Plan plan):
-    cdef int nin = plan.program.inputs, nout = plan.program.operands - nin
-    cdef DType *dtypes[MAX_OPERANDS]
-    cdef Slot[2] slots = [Slot(NPY_METH_strided_loop, <void *>strided_loop), Slot(0, NULL)]
-    cdef Spec spec = Spec(plan.name, nin, nout, cnp.NPY_NO_CASTING, NPY_METH_NO_FLOATINGPOINT_ERRORS,
-                          &dtypes[0], &slots[0])
-    for k, dtype in enumerate(plan.loop_dtypes):
-        dtype_class = type(dtype)
-        dtypes[k] = <DType *>dtype_class
-    ufunc = own(PyUFunc_FromFuncAndData(NULL, NULL, NULL, 0, nin, nout, PyUFunc_None, plan.name, NULL, 0), plan)
-    PyUFunc_AddLoopFromSpec(ufunc, &spec)
-    promoter = PyCapsule_New(<void *>promote_to_plan, "numpy._ufunc_promoter", NULL)
-    PyUFunc_AddPromoter(ufunc, (None,) * (nin + nout), promoter)
-    return ufunc
+    cdef int threads
+    prepare(&job, &(<Plan>plan).program, data, strides, length)
+    job.folds, threads = is_fold(&job), threads_for(&job)
+    return run_plan(plan, &job, threads if threads > 1 and order_of(&job) == ANY_ORDER else 1)

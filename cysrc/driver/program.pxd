@@ -2,10 +2,12 @@
 #
 # Values live in numbered slots: the inputs, then the outputs, then temporaries. A contiguous
 # operand's slot points into its array, and every other slot into a buffer on the stack.
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 from libcpp.atomic cimport atomic
 from numpy cimport npy_intp
+
+from driver.copies cimport Item, copy
 
 cdef extern from "fpstate.hpp" namespace "dm" nogil:
     enum: NEAREST
@@ -69,54 +71,23 @@ cdef struct Refusal:
 cdef cppclass Job:
     const Program *program
     npy_intp length
-    char *data[MAX_OPERANDS]
-    npy_intp strides[MAX_OPERANDS]
-    bint one_by_one  # an output feeds a later element's input
+    char **data
+    const npy_intp *strides
+    bint folds  # each result is the next element's first input, as in reduce and accumulate
+    void **iterators  # unless NULL, NumPy's iterators supply `data` and `strides`: one for each thread
     atomic[bint] stopped
     Refusal refusal  # set by whoever stops the job for a bad value
 
-ctypedef fused Item:
-    uint8_t
-    uint16_t
-    uint32_t
-    uint64_t
+
+cdef inline void prepare(Job *job, const Program *program, char **data, const npy_intp *strides,
+                         npy_intp length) noexcept nogil:
+    job.program, job.data, job.strides, job.length = program, data, strides, length
+    job.folds, job.iterators = False, <void **>NULL
 
 
-cdef inline void copy_each(Item item, char *to, npy_intp to_stride, const char *source, npy_intp stride,
-                           npy_intp count) noexcept nogil:
-    cdef npy_intp i
-    for i in range(count):
-        memcpy(&item, source + i * stride, sizeof(Item))
-        memcpy(to + i * to_stride, &item, sizeof(Item))
-
-
-cdef inline void copy_items(Item item, char *to, npy_intp to_stride, const char *source, npy_intp stride,
-                            npy_intp count) noexcept nogil:
-    # Constant strides let the compiler vectorise the common gathers.
-    cdef npy_intp size = sizeof(Item)
-    if to_stride == size and stride == 0:
-        memcpy(&item, source, size)
-        copy_each(item, to, size, <const char *>&item, 0, count)
-    elif to_stride == size and stride == 2 * size:
-        copy_each(item, to, size, source, 2 * size, count)
-    elif to_stride == size and stride == -size:
-        copy_each(item, to, size, source, -size, count)
-    elif to_stride == size:
-        copy_each(item, to, size, source, stride, count)
-    else:
-        copy_each(item, to, to_stride, source, stride, count)
-
-
-cdef inline void copy(char *to, npy_intp to_stride, const char *source, npy_intp stride, npy_intp count,
-                      npy_intp size) noexcept nogil:
-    if size == 4:
-        copy_items(<uint32_t>0, to, to_stride, source, stride, count)
-    elif size == 8:
-        copy_items(<uint64_t>0, to, to_stride, source, stride, count)
-    elif size == 2:
-        copy_items(<uint16_t>0, to, to_stride, source, stride, count)
-    else:
-        copy_items(<uint8_t>0, to, to_stride, source, stride, count)
+cdef inline void stop(Job *job, Refusal refusal) noexcept nogil:
+    if not job.stopped.exchange(True):
+        job.refusal = refusal
 
 
 cdef inline bint find_outside(Item low, Item span, const char *array, npy_intp count, uint64_t *found) noexcept nogil:
@@ -173,16 +144,13 @@ cdef inline bint run_steps(Job *job, char **slots, npy_intp count, bint first) n
             copy(arrays[0], step.size, <const char *>&step.low, 0, count, step.size)
         elif (find_outside(<uint32_t>step.low, <uint32_t>step.span, arrays[0], count, &value) if step.size == 4
               else find_outside(step.low, step.span, arrays[0], count, &value)):
-            if not job.stopped.exchange(True):
-                job.refusal = Refusal(number, value)
+            stop(job, Refusal(number, value))
             return False
     return True
 
 
-cdef inline void run_blocks(Job *job, npy_intp begin, npy_intp end) noexcept nogil:
+cdef inline void run_blocks(Job *job, char *buffers, npy_intp begin, npy_intp end) noexcept nogil:
     cdef const Program *program = job.program
-    cdef char scratch[SCRATCH_BYTES + CACHE_LINE]
-    cdef char *buffers = &scratch[0] + (-<size_t>&scratch[0]) % CACHE_LINE
     cdef char *slots[MAX_SLOTS]
     cdef char *address
     cdef npy_intp lanes = program.lanes, count, size, stride
@@ -196,7 +164,7 @@ cdef inline void run_blocks(Job *job, npy_intp begin, npy_intp end) noexcept nog
         slots[k] = buffers + k * pitch
 
     while begin < end:
-        count = 1 if job.one_by_one else end - begin if unbuffered else min(end - begin, block)
+        count = end - begin if unbuffered else min(end - begin, block)
         if count > lanes:
             count &= -lanes
         for k in range(program.operands):
@@ -215,19 +183,47 @@ cdef inline void run_blocks(Job *job, npy_intp begin, npy_intp end) noexcept nog
             if count < lanes or stride != size:
                 copy(job.data[k] + begin * stride, stride, slots[k], size, count, size)
         begin += count
-        first = job.one_by_one
+        first = False
+
+
+cdef inline void run_fold(Job *job, char *buffers, npy_intp begin, npy_intp end) noexcept nogil:
+    """The running result stays in a whole vector, which the next element can load without waiting for memory.
+
+    Only its first lane counts. The others fold the values that follow, which adds no new kind of special case.
+    """
+    cdef char[(MAX_BLOCK + MAX_LANES) * WIDEST_ITEM] values
+    cdef char *slots[MAX_SLOTS]
+    cdef npy_intp lanes = job.program.lanes, size = job.program.sizes[0], value_size = job.program.sizes[1], count, i
+    for i in range(2, job.program.slots):
+        slots[i] = buffers + i * MAX_LANES * WIDEST_ITEM
+    slots[0] = slots[2]
+    copy(slots[0], size, job.data[0] + begin * job.strides[0], 0, lanes, size)
+    while begin < end:
+        count = min(end - begin, MAX_BLOCK)
+        copy(values, value_size, job.data[1] + begin * job.strides[1], job.strides[1], count, value_size)
+        copy(&values[count * value_size], value_size, values, 0, lanes, value_size)
+        for i in range(count):
+            slots[1] = &values[i * value_size]
+            if not run_steps(job, slots, lanes, True):
+                return
+            copy(job.data[2] + (begin + i) * job.strides[2], 0, slots[2], 0, 1, size)
+        begin += count
 
 
 cdef inline void run_range(Job *job, npy_intp begin, npy_intp end) noexcept nogil:
     """Runs elements `begin` to `end`, and leaves the floating-point state as it was."""
+    cdef char scratch[SCRATCH_BYTES + CACHE_LINE]
+    cdef char *buffers = &scratch[0] + (-<size_t>&scratch[0]) % CACHE_LINE
     cdef FpState saved = save_fp_state()
     cdef int output = job.program.inputs
-    cdef npy_intp head
+    cdef npy_intp head = 0
     set_rounding(NEAREST)
-    if end - begin >= 4 * MAX_BLOCK:  # stores that straddle cache lines cost double
-        head = (-<size_t>(job.data[output] + begin * job.strides[output])) % CACHE_LINE // job.program.sizes[output]
+    if job.folds:
+        run_fold(job, buffers, begin, end)
+    else:
+        if end - begin >= 4 * MAX_BLOCK:  # stores that straddle cache lines cost double
+            head = (-<size_t>(job.data[output] + begin * job.strides[output])) % CACHE_LINE // job.program.sizes[output]
         if head:
-            run_blocks(job, begin, begin + head)
-            begin += head
-    run_blocks(job, begin, end)
+            run_blocks(job, buffers, begin, begin + head)
+        run_blocks(job, buffers, begin + head, end)
     restore_fp_state(saved)

@@ -1,6 +1,7 @@
 # Calls on scalars from compiled code, such as Numba's. That code may be cached on disk, so it holds
 # no addresses: each call site names its plan, and keeps it in a variable of its own once found.
 cdef object find_plan
+cdef npy_intp[MAX_OPERANDS] NO_STRIDES
 
 
 def plan_of(ufunc, tuple kinds):
@@ -15,17 +16,13 @@ def plan_of(ufunc, tuple kinds):
 cdef bint call_on_scalars(atomic[void *] *site, const char *name, char **operands) noexcept nogil:
     """Returns whether the operands were accepted."""
     cdef Job job
-    cdef int k
     cdef void *plan = site.load()
     if not plan:
         with gil:
             found = <Plan?>find_plan(name.decode())
             plan = <void *>found
         site.store(plan)
-    job.program, job.length, job.one_by_one = &(<Plan>plan).program, 1, False
-    job.stopped.store(False)
-    for k in range(job.program.operands):
-        job.data[k], job.strides[k] = operands[k], 0
+    prepare(&job, &(<Plan>plan).program, operands, NO_STRIDES, 1)
     run_range(&job, 0, 1)
     return not job.stopped.load()
 

@@ -22,7 +22,6 @@ cdef enum:
 # All in nanoseconds.
 cdef double WORK_PER_THREAD = 60e3
 cdef double WORK_PER_CHUNK = 1e6
-cdef double ONE_BY_ONE_COST = 20
 cdef double WATCH_INTERVAL = 100e6
 
 cdef int thread_limit = 1
@@ -31,7 +30,7 @@ cdef cppclass Queue:
     Job *job  # valid only for a thread that is `working` and has taken a chunk
     npy_intp length, chunk
     atomic[npy_intp] taken
-    atomic[int] working, owners
+    atomic[int] joined, working, owners
 
 
 def set_thread_limit(count):
@@ -57,11 +56,18 @@ cdef int watch_for_signals(double work) except -1 nogil:
     return 0
 
 
-cdef bint run_next_chunk(Queue *queue) noexcept nogil:
+cdef void run_chunk(Job *job, int thread, npy_intp begin, npy_intp end) noexcept nogil:
+    if job.iterators:
+        run_rows(job, <Iterator *>job.iterators[thread], begin, end)
+    else:
+        run_range(job, begin, end)
+
+
+cdef bint run_next_chunk(Queue *queue, int thread) noexcept nogil:
     cdef npy_intp begin = queue.taken.fetch_add(queue.chunk)
     if begin >= queue.length or queue.job.stopped.load():
         return False
-    run_range(queue.job, begin, min(begin + queue.chunk, queue.length))
+    run_chunk(queue.job, thread, begin, min(begin + queue.chunk, queue.length))
     return True
 
 
@@ -72,27 +78,28 @@ cdef void release(Queue *queue) noexcept nogil:
 
 cdef void work(void *argument) noexcept nogil:
     cdef Queue *queue = <Queue *>argument
+    cdef int thread = 1 + queue.joined.fetch_add(1)
     queue.working.fetch_add(1)
-    while run_next_chunk(queue):
+    while run_next_chunk(queue, thread):
         pass
     queue.working.fetch_sub(1)
     release(queue)
 
 
-cdef int run_job(Job *job, Order order) except -1 nogil:
-    """Raises only what a signal handler raises. A refused value leaves job.stopped set."""
-    cdef double cost = job.program.cost if order != ONE_BY_ONE else ONE_BY_ONE_COST + 16 * job.program.cost
-    cdef double total = job.length * cost
-    cdef Queue *queue
-    cdef int helpers = 0, _
-    job.one_by_one = order == ONE_BY_ONE
-    job.stopped.store(False)
-    if total < 2 * WORK_PER_THREAD:
-        run_range(job, 0, job.length)
-        return watch_for_signals(total)
+cdef int threads_for(const Job *job) noexcept nogil:
+    return max(1, <int>min(<double>thread_limit, job.length * job.program.cost / WORK_PER_THREAD))
 
-    if order == ANY_ORDER:
-        helpers = grow_pool(<int>min(<double>thread_limit, total / WORK_PER_THREAD) - 1)
+
+cdef int run_job(Job *job, int threads) except -1 nogil:
+    """Raises only what a signal handler raises. A refused value leaves job.stopped set."""
+    cdef double cost = job.program.cost * (MAX_LANES if job.folds else 1)
+    cdef Queue *queue
+    cdef int helpers, _
+    if job.length * cost < 2 * WORK_PER_THREAD:
+        run_chunk(job, 0, 0, job.length)
+        return watch_for_signals(job.length * cost)
+
+    helpers = grow_pool(threads - 1)
     queue = new Queue()
     queue.job, queue.length = job, job.length
     queue.owners.store(1 + helpers)
@@ -100,7 +107,7 @@ cdef int run_job(Job *job, Order order) except -1 nogil:
     for _ in range(helpers):
         invite(work, queue)
     try:
-        while run_next_chunk(queue):
+        while run_next_chunk(queue, 0):
             watch_for_signals(queue.chunk * cost)
     finally:
         queue.taken.store(job.length)

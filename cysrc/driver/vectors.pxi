@@ -9,26 +9,23 @@ cdef int vector_loop(char **data, const npy_intp *sizes, const npy_intp *strides
     cdef Program program = (<Plan>plan).program
     cdef npy_intp count = sizes[0], size = sizes[1], stride = strides[2], done = 0, k
     cdef vector[char *] starts
+    cdef char *operands[4]
+    cdef npy_intp[4] steps = [sizeof(char *), 0, 0, strides[1]]
     cdef Job job
     if size == 0:  # the GPU would read a first component anyway
         with gil:
             raise ValueError(f"{(<Plan>plan).name.decode()} takes vectors of at least one component")
     starts.resize(min(count, VECTORS_AT_ONCE))
     program.cost *= size
-    job.program = &program
-    job.data[0], job.data[1], job.data[2] = <char *>starts.data(), <char *>&stride, <char *>&size
-    job.strides[0], job.strides[1], job.strides[2], job.strides[3] = sizeof(char *), 0, 0, strides[1]
+    operands[:3] = [<char *>starts.data(), <char *>&stride, <char *>&size]
     while done < count:
-        job.length, job.data[3] = min(count - done, VECTORS_AT_ONCE), data[1] + done * strides[1]
+        operands[3] = data[1] + done * strides[1]
+        prepare(&job, &program, operands, steps, min(count - done, VECTORS_AT_ONCE))
         for k in range(job.length):
             starts[k] = data[0] + (done + k) * strides[0]
-        run_plan(<PyObject *>plan, &job, ANY_ORDER)  # NumPy has copied whatever overlaps
+        run_plan(<PyObject *>plan, &job, threads_for(&job))  # NumPy has copied whatever overlaps
         done += job.length
     return 0
-
-
-cdef vector_vectorcall(PyObject *ufunc, PyObject *const *arguments, size_t flagged_count, PyObject *keywords):
-    return call_dispatcher(ufunc, arguments, PyVectorcall_NARGS(flagged_count), <tuple>keywords if keywords else ())
 
 
 def vector_ufunc(str name, str doc, dispatcher, Plan plan):
@@ -40,4 +37,4 @@ def vector_ufunc(str name, str doc, dispatcher, Plan plan):
     entry.classic_plans.push_back(<void *>plan)
     ufunc = PyUFunc_FromFuncAndDataAndSignature(entry.classic_loops.data(), entry.classic_plans.data(), types, 1, 1, 1,
                                                 PyUFunc_None, c_name, c_doc, 0, "(n)->()")
-    return entered_by(own(ufunc, entry), vector_vectorcall)
+    return take_over(ufunc, entry, call_dispatcher)
