@@ -103,9 +103,10 @@ def test_an_integer_that_does_not_fit_is_refused(given):
         dm.__int2float_rn(given)
 
 
-def test_an_overflow_is_found_by_any_thread(four_threads):
-    values = np.zeros(1 << 23, np.int64)
-    values[-5] = 2**40
+@pytest.mark.parametrize("columns", [1024, 1000])
+def test_an_overflow_is_found_by_any_thread(columns, four_threads):
+    values = np.zeros((8192, 1024), np.int64)[:, :columns]
+    values[-1, -5] = 2**40
     with pytest.raises(OverflowError, match=str(2**40)):
         dm.__int2float_rn(values)
 
@@ -137,6 +138,9 @@ def test_overloads_follow_the_arrays():
         (1, 2, "i4"),
         (1, 2**40, "i8"),
         (1, 2.0, "f8"),
+        ([1, True], 2, "i4"),
+        ([1, 2**40], 2, "i8"),
+        ((1, 2.0), 2, "f8"),
         (f32, 2.0, "f4"),
         (f32, [2.0], "f4"),
         (f32, i64, "f4"),

@@ -124,6 +124,7 @@ def test_each_rounding(x, dtype, expected):
 def test_saturation_and_nans():
     assert doubles(convert([464, 465, -np.inf], float8_e4m3fn)).tolist() == [448, 448, -448]
     assert bits(convert([464, 465, -465], float8_e4m3fn, saturate=False)) == [0x7E, 0x7F, 0xFF]
+    assert convert([2**60, 0.5, 1e300], np.float16).tolist() == [np.inf, 0.5, np.inf]
     assert convert(65520.0, np.float16) == np.inf
     nan = np.float32([np.nan, -np.nan])
     for target in SIGNED_MINIFLOATS:
@@ -154,6 +155,7 @@ def test_saturation_and_nans():
         (1j, [np.float32], TypeError, "complex128"),
         ("1", [np.float32], TypeError, "U1"),
         (2**70, [np.float32], TypeError, "object"),
+        ([2**60 + 1, 0.5], [np.float32], TypeError, "would round these integers"),
         (1.0, [bool], TypeError, "cannot return bool"),
         (1.0, [">f4"], TypeError, "cannot return >f4"),
         (1.0, [np.float32, "rn", None, np.empty(())], TypeError, "returns float32, and out is float64"),
@@ -206,6 +208,9 @@ def test_enums_may_differ_between_elements():
     [
         ("fp8", (2, 0)),
         ("fp8", (0, -1)),
+        ("fp8", (2**32, 0)),
+        ("fp8", (2**70, 0)),
+        ("fp8", (0, [0, -(2**70)])),
         ("fp6", (0, 2)),
         ("fp4", (1, 0)),
         ("fp4", (0, 3)),
@@ -214,7 +219,7 @@ def test_enums_may_differ_between_elements():
     ],
 )
 def test_enums_that_the_device_rejects(name, enums):
-    with pytest.raises(ValueError, match="takes a value from"):
+    with pytest.raises(ValueError, match=r"got -?\d+ for a parameter that runs from \d to \d"):
         getattr(devmath, f"cvt_float_to_{name}")(1.0, *enums)
 
 

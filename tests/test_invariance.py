@@ -106,3 +106,23 @@ def test_threads_change_no_bit(name, step, four_threads):
         threaded = as_tuple(ufunc_for(name)(*inputs))
     devmath.set_num_threads(1)
     assert [r.tobytes() for r in threaded] == [r.tobytes() for r in as_tuple(ufunc_for(name)(*inputs))]
+
+
+@pytest.mark.parametrize("columns", [3, 1000, 20_000])
+@pytest.mark.parametrize("layout", ["sliced", "transposed", "row", "column", "narrow", "swapped", "overlapping"])
+def test_threads_share_a_matrix_of_any_layout(columns, layout, four_threads):
+    memory = np.random.default_rng(0).uniform(1, 9, (1_200_000 // columns, columns + 1)).astype(np.float32)
+    a = memory[:, :-1]
+    b = {
+        "sliced": memory.copy()[::-1, 1:],
+        "transposed": np.asfortranarray(a[::-1]),
+        "row": a[1].copy(),
+        "column": a[:, 1:2].copy(),
+        "narrow": a.astype(np.uint8),
+        "swapped": a.astype(">f8"),
+        "overlapping": memory[::-1, 1:],
+    }[layout]
+    expected = devmath.powf(a.ravel(), np.broadcast_to(b, a.shape).astype(np.float32).ravel()).tobytes()
+    assert devmath.powf(a, b).tobytes() == expected
+    assert devmath.powf(a, b, out=a) is a
+    assert a.tobytes() == expected

@@ -1,6 +1,8 @@
 """The keywords and methods that every ufunc has."""
 
 import functools
+import itertools
+import pickle
 import sys
 
 import numpy as np
@@ -47,6 +49,8 @@ def test_dtype_and_signature_pick_a_row():
     assert dm.min(1, 2, dtype=np.dtypes.Float32DType).dtype == np.float32
     with pytest.raises(TypeError, match="it returns float32"):
         dm.asinf(VALUES, dtype="f8")
+    with pytest.raises(ValueError, match="has 2 types"):
+        dm.asinf(VALUES, signature="ff->f")
 
 
 def test_numpy_reports_a_miscounted_call():
@@ -72,6 +76,16 @@ def test_reduce_and_accumulate_are_left_folds(axis, step, dtype):
         reduced, accumulated = dm.__fsub_ru.reduce(values, axis), dm.__fsub_ru.accumulate(values, axis, dtype="f4")
     assert bits(reduced) == bits(folds[-1])
     assert bits(accumulated) == bits(np.stack(folds, axis))
+
+
+@pytest.mark.parametrize(
+    ("ufunc", "dtype"), [(dm.__dsub_rd, "f8"), (dm.__hsub, "f2"), (dm.atan2f, "f4"), (dm.__vsub4, "u4")]
+)
+def test_a_fold_of_several_blocks_equals_single_calls(ufunc, dtype):
+    values = np.random.default_rng(1).uniform(0, 9, 2500).astype(dtype)
+    expected = np.array(list(itertools.accumulate(values, ufunc)))
+    assert bits(ufunc.reduce(values)) == bits(expected[-1])
+    assert bits(ufunc.accumulate(values, out=values)) == bits(expected)
 
 
 def test_a_long_fold_stays_in_order(four_threads):
@@ -100,6 +114,16 @@ def test_reduceat_outer_and_at():
         assert target.tolist() == [3, 0, 2]
 
 
+def test_outer_reads_its_operands_as_a_call_does():
+    assert dm.__fadd_rn.outer([], [1, 2]).shape == (0, 2)
+    assert dm.min.outer(range(2), [1]).dtype == np.int32
+    assert dm.min.outer([np.float32(1)], 2).dtype == np.float32
+
+
+def test_methods_pickle():
+    assert pickle.loads(pickle.dumps(dm.__fadd_rz.reduce))([1, 2]) == 3
+
+
 def test_methods_refuse_what_calls_refuse():
     for attempt in (
         lambda: dm.__fadd_rn.reduce(["1", "2"]),
@@ -120,6 +144,7 @@ def test_overrides_see_the_public_ufunc():
             return ufunc, method
 
     assert dm.__fadd_rn(1, Spy()) == dm.__fadd_rn(1, 2, out=Spy()) == (dm.__fadd_rn, "__call__")
+    assert dm.__int2float_rn(0.5, out=(Spy(),)) == dm.__int2float_rn([1], where=Spy())
     assert dm.__fadd_rn.reduce(Spy()) == (dm.__fadd_rn, "reduce")
 
 
@@ -135,6 +160,7 @@ def test_calls_leak_no_references():
     def exercise():
         for _ in range(100):
             dm.asinf(x), dm.asinf(x, out=out), dm.asinf(x[0]), dm.asinf(x[None].T), dm.asinf(x, out, where=True)
+            dm.__fadd_rn(x, [1], out=out), dm.__fadd_rn(x[::-1], 1, out=x.view(out.dtype)[:3])
             for bad in (lambda: dm.asinf(text)), (lambda: dm.__int2float_rn(x)):
                 with pytest.raises(TypeError):
                     bad()

@@ -13,6 +13,7 @@ from . import _isa
 from ._driver import Plan
 from ._enums import cudaRoundMode, fp4_interpretation_t, fp6_interpretation_t, fp8_interpretation_t
 from ._kinds import FLOATS, INTEGERS, bit_width, dtype_of, kind_of
+from ._operands import read
 from ._plans import add_call, conversions
 from ._spellings import rows_by_name
 from .catalogue import ROUNDINGS, Function
@@ -86,6 +87,8 @@ def convert(
     [        -1 2147483647]
     """
     array = np.asanyarray(x)
+    if array is not x and array.dtype == np.float64 and read(x).array.dtype == object:
+        raise TypeError("convert needs numbers that one type holds exactly, and float64 would round these integers")
     target, run = _converter(array.dtype, dtype, rounding, saturate)  # type: ignore[arg-type]
     if out is not None and (not isinstance(out, np.ndarray) or out.dtype != target):
         raise TypeError(f"convert returns {target}, and out is {getattr(out, 'dtype', type(out).__name__)}")

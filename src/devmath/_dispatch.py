@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial, wraps
+from types import MethodType
 from typing import Any
 
 import numpy as np
 
 from . import _driver
 from ._kinds import PAIRS, PYTHON_NUMBERS, dtype_of, kind_of, title
-from ._operands import as_words, for_parameter, overrides_ufuncs, read, to_kind
+from ._operands import Operand, as_words, for_parameter, overrides_ufuncs, read, to_kind
 from ._overloads import choose, refusal
 from ._plans import call_plan
 from .catalogue import Function, Mode
@@ -44,16 +45,16 @@ class Dispatcher:
             setattr(self.ufunc, method, self._deferring(method))
 
     def _deferring(self, method: str) -> Callable[..., Any]:
-        """The method, unless an operand has its own `__array_ufunc__`."""
+        """The method, unless an operand has its own `__array_ufunc__`. Being bound, it pickles as NumPy's does."""
         numpys, own = getattr(self.ufunc, method), getattr(self, method)
+        unsupported = self.ufunc.nout > 1 and method != "outer"
+        unsupported |= self.ufunc.nin > 2 if method == "at" else self.ufunc.nin != 2
 
-        @wraps(numpys)
-        def deferring(*arguments: Any, **keywords: Any) -> Any:
-            unsupported = self.ufunc.nout > 1 and method != "outer"
-            unsupported |= self.ufunc.nin > 2 if method == "at" else self.ufunc.nin != 2
+        @wraps(getattr(np.ufunc, method))
+        def deferring(_: np.ufunc, /, *arguments: Any, **keywords: Any) -> Any:
             return (numpys if unsupported or is_overridden(arguments, keywords) else own)(*arguments, **keywords)
 
-        return deferring
+        return MethodType(deferring, self.ufunc)
 
     def _plan(self, row: Function, kinds: Sequence[str]) -> _driver.Plan:
         return call_plan(self.name, row, tuple(kinds), self.modes[row], self.isa)
@@ -70,6 +71,8 @@ class Dispatcher:
         elif signature is None:
             return self.rows
         entries: Sequence[Any] = signature.replace("->", "") if isinstance(signature, str) else signature
+        if len(entries) != self.ufunc.nargs:
+            raise ValueError(f"a signature of {self.name} has {self.ufunc.nargs} types, and got {signature!r}")
         wanted = [None if entry is None else np.dtype(getattr(entry, "type", entry)) for entry in entries]
         rows = tuple(
             row
@@ -91,7 +94,7 @@ class Dispatcher:
             if parameter in PAIRS and kind in PYTHON_NUMBERS and array.ndim:
                 got = [title(operand.kind) for operand in operands]
                 raise refusal(self.name, rows, got, f"make pairs of a list with as_{title(parameter)}")
-        ready = [for_parameter(*pair, self.name) for pair in zip(operands, row.inputs, strict=True)]
+        ready = [for_parameter(each, row.inputs[k], self.name, row.limits.get(k)) for k, each in enumerate(operands)]
         return row, self._plan(row, [kind for _, kind in ready]).ufunc, [array for array, _ in ready]
 
     def _with_output(self, kind: str, out: Any, run: Callable[[Any], Any]) -> Any:
@@ -123,11 +126,9 @@ class Dispatcher:
         return self._with_output(row.outputs[0], out, lambda out: private(*arrays, out=out, **keywords))
 
     def outer(self, first: Any, second: Any, /, **keywords: Any) -> Any:
-        array, _ = read(first)
-        spread = (..., *(None,) * np.ndim(second))
-        if array.ndim:
-            first = array[spread].tolist() if isinstance(first, list | tuple) else array[spread]
-        return self.call(first, second, **keywords)
+        (array, kind), other = read(first), read(second)
+        spread = array[(..., *(None,) * other.array.ndim)] if array.ndim else array
+        return self.call(Operand(spread, kind), other, **keywords)
 
     def at(self, array: np.ndarray, indices: Any, /, *other: Any) -> None:
         if not isinstance(array, np.ndarray) or len(other) != self.ufunc.nin - 1:
@@ -156,9 +157,17 @@ class Dispatcher:
         (out,) = _as_tuple(out)
         return self._with_output(kind, out, lambda out: fold(array, *arguments, dtype=array.dtype, out=out, **keywords))
 
-    def reduce(self, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None, *more: Any, **keywords: Any) -> Any:
-        keywords.update(zip(("keepdims", "initial", "where"), more, strict=False))
-        return self._fold("reduce", array, axis, dtype=dtype, out=out, **keywords)
+    def reduce(
+        self,
+        array: Any,
+        axis: Any = 0,
+        dtype: Any = None,
+        out: Any = None,
+        keepdims: bool = False,
+        initial: Any = None,
+        where: Any = True,
+    ) -> Any:
+        return self._fold("reduce", array, axis, dtype=dtype, out=out, keepdims=keepdims, initial=initial, where=where)
 
     def accumulate(self, array: Any, axis: int = 0, dtype: Any = None, out: Any = None) -> Any:
         return self._fold("accumulate", array, axis, dtype=dtype, out=out)

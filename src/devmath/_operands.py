@@ -7,7 +7,7 @@ import numpy as np
 
 from ._kinds import INTEGERS, PAIRS, PYTHON_NUMBERS, bit_width, dtype_of, kind_of, title
 from ._overloads import accepts
-from ._plans import carrier, conversion_plan, conversions, overflow
+from ._plans import accepted, carrier, conversion_plan, conversions, misfit
 
 
 class Operand(NamedTuple):
@@ -34,6 +34,8 @@ def _integer_kind(low: int, high: int) -> str:
 
 def read(value: Any) -> Operand:
     """Python's numbers, and lists of them, stay objects if no NumPy type holds them exactly."""
+    if isinstance(value, Operand):
+        return value
     array = np.asanyarray(value)
     kind = kind_of(array.dtype)
     if array is value or not _holds_python_numbers(value):
@@ -48,6 +50,8 @@ def read(value: Any) -> Operand:
         numbers = np.array(value, object)
         if all(isinstance(number, int | np.integer) for number in numbers.flat):
             return Operand(numbers, _integer_kind(min(numbers.flat), max(numbers.flat)))
+        if kind == "f64" and not any(isinstance(n, int | np.integer) and float(n) != int(n) for n in numbers.flat):
+            return Operand(array, "float")
         if all(isinstance(number, int | float | np.integer | np.floating) for number in numbers.flat):
             return Operand(numbers, "float")
     return Operand(array, kind or str(array.dtype))
@@ -68,7 +72,7 @@ def to_double(number: Any, final: bool) -> float:
         return math.inf if numerator > 0 else -math.inf
 
 
-def for_parameter(operand: Operand, parameter: str, name: str) -> Operand:
+def for_parameter(operand: Operand, parameter: str, name: str, limit: range | None = None) -> Operand:
     """The operand in a type that a plan reads. Pairs become the unsigned integers of their size."""
     array, kind = operand
     if kind in PAIRS:
@@ -78,12 +82,12 @@ def for_parameter(operand: Operand, parameter: str, name: str) -> Operand:
     if parameter not in INTEGERS:
         doubles = [to_double(number, parameter == "f64") for number in array.flat]
         return Operand(np.array(doubles, np.float64).reshape(array.shape), "float")
-    width = bit_width(parameter)
-    for number in array.flat:
-        if not -(1 << width - 1) <= number < 1 << width:
-            raise overflow(name, int(number), parameter)
-    words = [int(number) % (1 << width) for number in array.flat]
-    return Operand(np.array(words, np.uint64).reshape(array.shape), "u64")
+    numbers, values = list(map(int, array.flat)), accepted(parameter, limit)
+    for number in numbers:
+        if number not in values:
+            raise misfit(name, number, parameter, limit)
+    words = np.array([number % 2**64 for number in numbers], np.uint64)
+    return Operand(words.view(np.int64).reshape(array.shape), "i64")
 
 
 def as_words(pairs: np.ndarray, kind: str) -> np.ndarray:
@@ -95,7 +99,7 @@ def as_words(pairs: np.ndarray, kind: str) -> np.ndarray:
 
 def to_kind(value: Any, target: str, name: str) -> np.ndarray:
     """The value as a parameter of that kind would receive it. It is the same array where nothing changes."""
-    operand = value if isinstance(value, Operand) else read(value)
+    operand = read(value)
     if not accepts(target, operand.kind):
         raise TypeError(f"{name} takes {title(target)}, and got {title(operand.kind)}")
     if target in PAIRS:

@@ -20,8 +20,16 @@ def carrier(kind: str, parameter: str, limited: bool = False) -> str:
     return HELD_AS.get(kind, kind)
 
 
-def overflow(name: str, value: int, parameter: str) -> OverflowError:
+def accepted(parameter: str, limit: range | None) -> range:
+    """Without a limit, an integer parameter takes whatever fits it as signed or as unsigned."""
+    return limit or range(-(1 << bit_width(parameter) - 1), 1 << bit_width(parameter))
+
+
+def misfit(name: str, value: int, parameter: str, limit: range | None) -> Exception:
+    """The error for an integer that is not accepted."""
     shown = value if abs(value) < 1 << 256 else f"a {value.bit_length()}-bit integer"
+    if limit:
+        return ValueError(f"{name} got {shown} for a parameter that runs from {limit[0]} to {limit[-1]}")
     return OverflowError(f"{name} takes {title(parameter)}, and {shown} does not fit {bit_width(parameter)} bits")
 
 
@@ -45,19 +53,15 @@ def add_call(plan: Plan, row: Function, slots: Sequence[int], mode: Mode, isa: s
 def add_check(
     plan: Plan, name: str, slot: int, source: str, parameter: str, limit: range | None, only_operand: int = -1
 ) -> None:
-    """Refuses integers outside `limit`, or without one, those that fit the parameter neither signed nor unsigned."""
-    width = bit_width(parameter)
-    low, high = (limit[0], limit[-1]) if limit else (-(1 << width - 1), (1 << width) - 1)
-    least, greatest = bounds(source)
+    """Refuses the integers that the parameter does not accept."""
+    values, (least, greatest) = accepted(parameter, limit), bounds(source)
 
     def refuse(bits: int) -> Exception:
-        value = (bits - least) % (1 << bit_width(source)) + least
-        if limit:
-            return ValueError(f"{name} takes a value from {low} to {high} there, and got {value}")
-        return overflow(name, value, parameter)
+        return misfit(name, (bits - least) % (1 << bit_width(source)) + least, parameter, limit)
 
-    if low > least or high < greatest:
-        plan.add_check(slot, bit_width(source) // 8, max(low, least), min(high, greatest), refuse, only_operand)
+    if least not in values or greatest not in values:
+        low, high = max(values[0], least), min(values[-1], greatest)
+        plan.add_check(slot, bit_width(source) // 8, low, high, refuse, only_operand)
 
 
 @cache
