@@ -9,6 +9,8 @@ import numpy as np
 from numba import cuda
 from numba.cuda import libdevice, libdevicefuncs
 
+from devmath._kinds import dtype_of
+
 from .probes import CONTRACTIONS, FORMULAS, VARIABLES, Probe, bits_dtype, define, each, same_type
 
 # The simulator takes one element at a time, so its tests take every 13th.
@@ -28,10 +30,6 @@ PARTLY_FLUSHED = re.compile(
     r"cbrt|erfc|expm1|fmod|frexp|j1f|log1p|logb|nextafter|normcdf|pow|\*\* y|remainder|remquo|sin(cos)?pi|\.t?gamma"
     r"|y0f|y1f|ynf|_i1f"
 )
-
-
-def dtype_of(kind):
-    return np.dtype(bool if kind == "bool" else f"{kind[0]}{bits_dtype(kind).itemsize}")
 
 
 def in_both_modes(probes):

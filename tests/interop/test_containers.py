@@ -89,3 +89,5 @@ def test_dask_on_a_cluster(client):
 
     lazy = swiglu(da.from_array(X, 300), da.from_array(Y, 300))
     assert_same(lazy.compute(scheduler=client), swiglu(X, Y))
+    labelled = xr.apply_ufunc(swiglu, xr.DataArray(da.from_array(X, 300)), 0.3, dask="allowed")
+    assert_same(labelled.compute(scheduler=client), swiglu(X, 0.3))

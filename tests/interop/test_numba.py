@@ -70,6 +70,7 @@ def test_kernels_match_the_gpu(name):
         ("math.exp(x)", np.float32([1]), devmath.expf(1)),
         ("math.log(x)", [0.0], -np.inf),
         ("1 / x", [0.0], np.inf),
+        ("round(x, ndigits=1)", [0.15], 0.2),
     ],
 )
 def test_what_the_plain_simulator_gets_wrong(code, inputs, expected):
@@ -79,6 +80,7 @@ def test_what_the_plain_simulator_gets_wrong(code, inputs, expected):
 def test_fastmath_is_honoured():
     x = np.float32(100.5)
     assert evaluate("math.sin(x)", x, fastmath=True) == devmath.fast_sinf(x) != devmath.sinf(x)
+    assert evaluate("math.sin(x)", x, fastmath={"afn"}) == devmath.fast_sinf(x)
 
     def kernel(out, x):
         out[0] = math.sin(x)
@@ -92,8 +94,8 @@ def test_closures_helpers_and_records():
     scale = np.float32(0.3)
 
     @numba.njit
-    def helper(x):
-        return math.exp(x) * scale
+    def helper(x, *, factor=scale):
+        return math.exp(x) * factor
 
     def kernel(records, counter):
         def twice(x):

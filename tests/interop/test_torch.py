@@ -1,3 +1,5 @@
+import pickle
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -59,6 +61,18 @@ def test_a_kernel_is_wrapped():
     kernel = devmath.kernel(lambda x: x * devmath.tanhf(x))
     x = VALUES.astype(np.float32)
     assert bits(dt.wrap(kernel)(torch.from_numpy(x)).numpy()) == bits(kernel(x))
+
+
+def test_functions_compose():
+    x = torch.arange(32.0)
+    square = dt.kernel(fmad=False)(lambda x: x * dt.fabsf(x))
+    results = square(x)[5], dt.warp.reduce_down(x, dt.fmaxf), dt.fmaxf.reduce(x)
+    assert torch.stack(results).tolist() == [25, 31, 31]
+
+
+def test_functions_are_listed_and_pickle():
+    assert {"expf", "wrap"} <= {*dir(dt)}
+    assert pickle.loads(pickle.dumps(dt.ftz.sqrtf))(torch.tensor(4.0)).equal(torch.tensor(2.0))
 
 
 def test_flush_denormal_changes_nothing():

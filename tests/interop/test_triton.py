@@ -136,6 +136,19 @@ def test_sums_of_bfloat16_add_numbers():
     assert product == (square @ square).flatten().tolist()
 
 
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("tl.cumsum(x)", [1.5, -0.5, 2.5, 6.5]),
+        ("tl.cumprod(x, reverse=True)", [-36, -24, 12, 4]),
+        ("tl.argmax(x, 0)", [3] * 4),
+        ("tl.min(x, 0, return_indices=True)[0]", [-2] * 4),
+    ],
+)
+def test_scans_and_extremes_of_bfloat16_see_numbers(code, expected):
+    assert evaluate(code, torch.float32, torch.tensor([1.5, -2, 3, 4], dtype=torch.bfloat16)) == expected
+
+
 def test_whole_kernels_still_run():
     """Autotuning, loops, reductions, matrix products, random numbers and atomics."""
 

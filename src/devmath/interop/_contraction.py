@@ -3,7 +3,6 @@
 A value remembers how it was made, so that a sum can take a product unrounded. The rules were measured on an H100.
 """
 
-import ast
 import itertools
 import re
 import threading
@@ -13,6 +12,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from .._intrinsics import LOGARITHM_FACTORS, RECIPROCAL
 from ._instructions import cast, compute, function
 
 _clock = itertools.count(1)
@@ -23,9 +23,6 @@ Minus = Callable[[Any], Any]
 # Later choices: a product that has other uses, and one that only the assembler can fuse,
 # because it is part of a division or comes from an earlier basic block.
 SHARED, LEFT_TO_ASSEMBLER = 1, 2
-
-# The fast logarithms end in a multiplication of lg2's result, which can fuse like any other.
-LOGARITHM_SCALES = {"__nv_fast_logf": np.float32(0.6931472), "__nv_fast_log10f": np.float32(0.30103)}
 
 SHORT_FUNCTION = re.compile(r"__nv_((exp2|r?sqrt)f|(floor|ceil|trunc|rint|fabs|fmin|fmax)f?)")
 BRANCHING_FUNCTION = re.compile(r"__nv_(sin|cos|tan)f?")
@@ -101,10 +98,7 @@ def approximate_quotient(x: Term, y: Term, full_range: bool) -> Term:
     """div.full or div.approx: x times the reciprocal of y, with both scaled where y is extreme."""
     size = abs(y.value)
     scale = np.select([size < 2.0**-126, full_range & (size > 2.0**126)], [2.0**24, 0.25], 1).astype(np.float32)
-    factors = (
-        compute("multiply", x.value, scale),
-        function("ptx.rcp_approx_ftz_f32")(compute("multiply", y.value, scale)),
-    )
+    factors = compute("multiply", x.value, scale), function(RECIPROCAL)(compute("multiply", y.value, scale))
     folded = x.is_constant and y.is_constant
     return derived(compute("multiply", *factors), x, y, factors=None if folded else factors, choice=LEFT_TO_ASSEMBLER)
 
@@ -112,9 +106,9 @@ def approximate_quotient(x: Term, y: Term, full_range: bool) -> Term:
 def library_result(symbol: str, value: Any, operands: list[Term], flushing: bool) -> Term:
     if all(operand.is_constant for operand in operands):
         return Term(value)
-    if symbol in LOGARITHM_SCALES:
+    if symbol in LOGARITHM_FACTORS:
         logarithm = function(f"ptx.lg2_approx{'_ftz' * flushing}_f32")(operands[0].value)
-        return derived(value, *operands, factors=(logarithm, np.full_like(logarithm, LOGARITHM_SCALES[symbol])[()]))
+        return derived(value, *operands, factors=(logarithm, np.full_like(logarithm, LOGARITHM_FACTORS[symbol])[()]))
     if symbol == "__nv_fast_fdividef" and not flushing:
         return approximate_quotient(operands[0], operands[1], full_range=False)
     _position.block += bool(BRANCHING_FUNCTION.fullmatch(symbol))
@@ -151,40 +145,3 @@ def total(x: Term, y: Term, subtract: bool, minus: Minus) -> Term:
         if narrow_x and narrow_y:
             result.narrowed = total(narrow_x, narrow_y, subtract, minus)
     return result
-
-
-@dataclass
-class Uses:
-    """How the source goes on to use an assigned value."""
-
-    count: int = 0
-    only_in_sums: bool = True
-
-
-def later_uses(function: ast.AST) -> dict[ast.Assign, Uses]:
-    """The uses of each `name = a * b` and the like, in the order of the text."""
-    uses: dict[ast.Assign, Uses] = {}
-    current: dict[str, Uses] = {}
-
-    def visit(node: ast.AST, in_sum: bool = False) -> None:
-        operator = getattr(node, "op", None)
-        in_sum_below = isinstance(operator, ast.Add | ast.Sub) or (in_sum and isinstance(operator, ast.USub))
-        match node:
-            case ast.Assign(targets=[ast.Name(target)]):
-                visit(node.value)
-                current.pop(target, None)
-                if isinstance(node.value, ast.BinOp | ast.UnaryOp):
-                    current[target] = uses[node] = Uses()
-            case ast.Attribute(ast.Name(), "dtype" | "shape"):
-                pass
-            case ast.Name(used) if used in current:
-                current[used].count += 1
-                current[used].only_in_sums &= in_sum
-            case _:
-                for child in ast.iter_child_nodes(node):
-                    visit(child, in_sum_below)
-                if isinstance(node, ast.AugAssign):
-                    current.pop(ast.unparse(node.target), None)
-
-    visit(function)
-    return uses

@@ -7,21 +7,10 @@ import numpy as np
 
 import devmath
 
+from .._intrinsics import intrinsic
+from .._kinds import kind_of
 from .._names import ufunc_for
 from .._spellings import rows_by_name
-
-# The functions that are these instructions: for half and bfloat16, for float32 and for float64.
-_INSTRUCTIONS = {
-    "add": ("__hadd_rn", "__fadd_rn", "__dadd_rn"),
-    "subtract": ("__hsub_rn", "__fsub_rn", "__dsub_rn"),
-    "multiply": ("__hmul_rn", "__fmul_rn", "__dmul_rn"),
-    "divide": ("__hdiv", "__fdiv_rn", "__ddiv_rn"),
-    "fma": ("__hfma", "__fmaf_rn", "__fma_rn"),
-    "min": ("__hmin", "fminf", "fmin"),
-    "max": ("__hmax", "fmaxf", "fmax"),
-    "abs": ("__habs", "fabsf", "fabs"),
-    "trunc": ("htrunc", "truncf", "trunc"),
-}
 
 # Triton, and Numba under fastmath, ask libdevice to flush subnormals and to approximate square roots. Unlike nvcc,
 # they then keep the subnormals in its plain operators. These symbols agree with another build than -ftz=true.
@@ -43,7 +32,7 @@ def libdevice(symbol: str, flushing: bool) -> np.ufunc:
 
 def compute(instruction: str, *operands: Any) -> Any:
     """The operands have one floating type."""
-    return function(_INSTRUCTIONS[instruction][operands[0].itemsize // 4])(*operands)
+    return function(intrinsic(instruction, kind_of(operands[0].dtype)))(*operands)
 
 
 def negated(x: Any) -> Any:

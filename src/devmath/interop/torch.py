@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable
-from functools import wraps
+from functools import update_wrapper
 from types import ModuleType
 from typing import Any
 
@@ -23,6 +23,8 @@ _NARROW = {
     if hasattr(torch, name)
 }
 _TORCH_TYPES = {dtype: torch_dtype for torch_dtype, dtype in _NARROW.items()}
+
+Views = dict[int, torch.Tensor]  # by the id of the array that views each
 
 
 def as_array(tensor: torch.Tensor) -> np.ndarray:
@@ -50,58 +52,75 @@ def as_tensor(array: np.ndarray | np.generic) -> torch.Tensor:
     return torch.from_numpy(array)
 
 
-def wrap(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Makes a function of arrays, such as a `devmath.kernel`, take and return tensors."""
+class _OnTensors:
+    """A function or one of devmath's modules. Its calls, and those of its attributes, take and return tensors."""
 
-    @wraps(function, updated=())
-    def on_tensors(*arguments: Any, **keywords: Any) -> Any:
-        viewed: dict[int, torch.Tensor] = {}
+    def __init__(self, target: Any) -> None:
+        self._target = target
+        update_wrapper(self, target, updated=())
 
-        def for_numpy(value: Any) -> Any:
-            if isinstance(value, tuple):
-                return tuple(map(for_numpy, value))
-            if isinstance(value, torch.dtype):
-                return as_array(torch.empty(0, dtype=value, device="cpu")).dtype
-            if not isinstance(value, torch.Tensor):
-                return value
-            array = as_array(value)
-            viewed[id(array)] = value
-            return array
+    def __repr__(self) -> str:
+        return f"{__name__}.wrap({self._target!r})"
 
-        def for_torch(result: Any) -> Any:
-            if isinstance(result, tuple):
-                return tuple(map(for_torch, result))
-            if id(result) in viewed:  # an output, whose change autograd must hear of
-                torch.autograd.graph.increment_version(viewed[id(result)])
-                return viewed[id(result)]
-            return as_tensor(result) if isinstance(result, np.ndarray | np.generic) else result
+    def __reduce__(self) -> Any:
+        return wrap, (self._target,)
 
-        # These keep the arrays alive, and so their ids distinct from the results'.
-        arrays, named_arrays = for_numpy(arguments), {name: for_numpy(value) for name, value in keywords.items()}
-        return for_torch(function(*arrays, **named_arrays))
-
-    return on_tensors
-
-
-class _Namespace:
-    """One of devmath's modules, with its functions wrapped."""
-
-    def __init__(self, module: ModuleType) -> None:
-        self._module = module
+    def __dir__(self) -> list[str]:
+        return dir(self._target)
 
     def __getattr__(self, name: str) -> Any:
         if name.endswith("__"):
             raise AttributeError(name)
-        found = getattr(self._module, name)
+        found = getattr(self._target, name)
         if name.removeprefix("as_") in PAIR_NAMES and callable(found):  # PyTorch has no pairs, so these give arrays
             return lambda tensor: found(as_array(tensor))
-        if isinstance(found, ModuleType):
-            return _Namespace(found)
-        return vars(self).setdefault(name, wrap(found) if callable(found) and not isinstance(found, type) else found)
+        return vars(self).setdefault(name, _for_torch(found, {}))
+
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        viewed: Views = {}
+        # These keep the arrays alive, and so their ids distinct from the results'.
+        arrays = _for_numpy(arguments, viewed)
+        named_arrays = {name: _for_numpy(value, viewed) for name, value in keywords.items()}
+        return _for_torch(self._target(*arrays, **named_arrays), viewed)
 
 
-_devmath = _Namespace(devmath)
+def _for_numpy(value: Any, viewed: Views) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_for_numpy(item, viewed) for item in value)
+    if isinstance(value, torch.dtype):
+        return as_array(torch.empty(0, dtype=value, device="cpu")).dtype
+    if isinstance(value, _OnTensors):  # such as a reduction's `op`
+        return value._target
+    if not isinstance(value, torch.Tensor):
+        return value
+    array = as_array(value)
+    viewed[id(array)] = value
+    return array
+
+
+def _for_torch(result: Any, viewed: Views) -> Any:
+    if isinstance(result, tuple):
+        return getattr(result, "_make", tuple)(_for_torch(item, viewed) for item in result)
+    if id(result) in viewed:  # an output, whose change autograd must hear of
+        torch.autograd.graph.increment_version(viewed[id(result)])
+        return viewed[id(result)]
+    if isinstance(result, np.ndarray | np.generic):
+        return as_tensor(result)
+    is_function = callable(result) and not isinstance(result, type)
+    return _OnTensors(result) if is_function or isinstance(result, ModuleType) else result
+
+
+def wrap(function: Callable[..., Any]) -> Any:
+    """Makes a function of arrays, such as a `devmath.kernel`, take and return tensors."""
+    return _OnTensors(function)
+
+
+_devmath = _OnTensors(devmath)
 
 
 def __getattr__(name: str) -> Any:
     return getattr(_devmath, name)
+
+
+def __dir__() -> list[str]:
+    return [*dir(_devmath), "as_array", "as_tensor", "wrap"]

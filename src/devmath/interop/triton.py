@@ -11,8 +11,8 @@ _BUILDER_HOOKS = """
     create_extern_elementwise create_inline_asm
 """
 _INTERPRETER_HOOKS = """
-    interpreter_semantic TensorHandle.set_attr GridExecutor ReduceOps.sum ReduceOps.min_max ASTTransformer
-    FunctionRewriter.ast_transformer InterpretedFunction.rewritten_fn _get_np_dtype
+    interpreter_semantic TensorHandle.set_attr GridExecutor ReduceOps.sum ReduceOps.min_max ScanOps.cumsum
+    ScanOps.cumprod ASTTransformer FunctionRewriter.ast_transformer InterpretedFunction.rewritten_fn _get_np_dtype
 """
 _OTHER_HOOKS = [
     "triton.language.extra.cuda.libdevice:asin.__wrapped__",
@@ -23,11 +23,7 @@ _OTHER_HOOKS = [
 
 def _apply(patches: Patches) -> None:
     hooks = [*_INTERPRETER_HOOKS.split(), *(f"interpreter_builder.{name}" for name in _BUILDER_HOOKS.split())]
-    require(
-        "triton",
-        [*(f"triton.runtime.interpreter:{hook}" for hook in hooks), *_OTHER_HOOKS],
-        "3.4 to 3.9",
-    )
+    require("triton", [*(f"triton.runtime.interpreter:{hook}" for hook in hooks), *_OTHER_HOOKS], "3.4 to 3.9")
     from ._triton import hook_into_interpreter
 
     hook_into_interpreter(patches)

@@ -9,6 +9,7 @@ from numba.core import sigutils
 from numba.cuda.simulator import kernel as simulator
 
 from .._patching import Patches
+from .declarations import declared_arguments
 from .device import Device
 
 
@@ -31,10 +32,9 @@ def hook_into_simulator(patches: Patches) -> None:
         """Launches a copy, so that the user's kernel is never changed."""
         twin = object.__new__(type(kernel))
         vars(twin).update(vars(kernel))
-        device = Device(kernel._fastmath, kernel._fastmath)
-        twin.fn = device.emulated(kernel.fn)
+        twin.fn = Device(kernel._fastmath, kernel._fastmath).emulated(kernel.fn)
         at_run_time = [np.float64(argument) if type(argument) is float else argument for argument in arguments]
-        return plain_call(twin, *device.arguments_for(kernel, at_run_time))
+        return plain_call(twin, *declared_arguments(kernel, at_run_time))
 
     patches.set(cuda, "jit", jit)
     patches.set(simulator.FakeCUDAKernel, "__call__", call)

@@ -101,12 +101,12 @@ class Functions(Operators):
     def builtin_divmod(self, x: Any, y: Any) -> Any:
         return self.binary("FloorDiv", x, y), self.binary("Mod", x, y)
 
-    def builtin_round(self, x: Any, digits: Any = None) -> Any:
-        if digits is None:
+    def builtin_round(self, x: Any, ndigits: Any = None) -> Any:
+        if ndigits is None:
             return int(function("llrint")(converted(x, FLOAT64)))
-        if abs(digits) > 22:
+        if abs(ndigits) > 22:
             raise NotImplementedError("devmath emulates round for up to 22 digits")
-        scale, (there, back) = float(10 ** abs(int(digits))), ("Mult", "Div") if digits >= 0 else ("Div", "Mult")
+        scale, (there, back) = float(10 ** abs(int(ndigits))), ("Mult", "Div") if ndigits >= 0 else ("Div", "Mult")
         scaled = self.binary(there, x, scale)
         if not math.isfinite(scaled):
             return x

@@ -65,7 +65,7 @@ class Operators:
 
     def __init__(self, flushing: bool, fast: bool) -> None:
         """`flushing` is the kernel's fastmath, which sets NVVM's options. `fast` is that of the function at hand."""
-        self.flushing, self.fast = flushing, fast
+        self.flushing, self.fast = bool(flushing), bool(fast)  # the option may be a set of flags
 
     def constant(self, value: Any) -> Any:
         if isinstance(value, np.floating):

@@ -10,7 +10,7 @@ from functools import cache
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from .._contraction import later_uses
+from .._uses import later_uses
 
 DEVICE = "_device_"
 
@@ -110,4 +110,6 @@ def rewritten(function: FunctionType, device: object) -> FunctionType:
     cells[DEVICE] = CellType(device)
     code = rewritten_code(function.__code__, function.__code__.co_filename)
     closure = tuple(cells[name] for name in code.co_freevars)
-    return FunctionType(code, function.__globals__, function.__name__, function.__defaults__, closure)
+    twin = FunctionType(code, function.__globals__, function.__name__, function.__defaults__, closure)
+    twin.__kwdefaults__ = function.__kwdefaults__
+    return twin

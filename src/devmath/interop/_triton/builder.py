@@ -1,22 +1,20 @@
 """The interpreter's floating-point operations, as Triton compiles them for an H100."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from functools import reduce
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import triton.language as tl
-from triton.runtime.interpreter import InterpreterBuilder, interpreter_semantic
 
 from .. import _contraction as contraction
-from .._contraction import Term, derived, loaded
+from .._contraction import derived
 from .._instructions import cast, compute, function, libdevice, remainder
 from . import assembly
 from .erf import triton_erff
 from .handles import Handle, handle_of, numpy_type, values, widened
+from .history import HistoryBuilder
 
 LOG2_E = np.float32(1.442695)
 COMPARISONS = (np.less, np.less_equal, np.greater, np.greater_equal, np.equal, np.not_equal)
@@ -42,65 +40,12 @@ def library_call(name: str, single: Callable[[np.ndarray], np.ndarray] | None = 
     return create
 
 
-def rearranging(name: str) -> Callable[..., Handle]:
-    def create(self: "DeviceBuilder", *arguments: Any) -> Handle:
-        def move(array: np.ndarray) -> np.ndarray:
-            return values(plain(self, *(handle_of(array, source.dtype) if a is source else a for a in arguments)))
-
-        plain, source = getattr(InterpreterBuilder, name), arguments[name == "create_splat"]
-        if source.dtype.scalar.is_standard_floating():
-            return self.handle(self.term(source).moved(move), source.dtype)
-        return plain(self, *arguments)
-
-    return create
-
-
-def constant(dtype: tl.dtype) -> Callable[..., Handle]:
-    """Triton rounds a constant to float32 on its way to a narrower type."""
-
-    def get(self: "DeviceBuilder", value: float) -> Handle:
-        held = cast(np.array([value], np.float64), np.dtype(np.float64 if dtype.is_fp64() else np.float32))
-        return self.handle(Term(cast(held, numpy_type(dtype))), dtype)
-
-    return get
-
-
 def propagating_nan(instruction: str, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     nan = np.array(np.nan) if x.dtype == np.float64 else compute("add", x, y)
     return np.where(np.isnan(widened(x)) | np.isnan(widened(y)), nan, compute(instruction, x, y))
 
 
-class DeviceBuilder(InterpreterBuilder):  # type: ignore[misc]
-    fuses = True
-
-    def term(self, handle: Handle) -> Term:
-        """A value that comes from elsewhere counts as loaded when it is first seen."""
-        if "devmath" not in handle.attr:
-            handle.set_attr("devmath", loaded(values(handle)))
-        term: Term = handle.attr["devmath"]
-        return term if self.fuses else replace(term, factors=None)
-
-    def handle(self, term: Term, dtype: tl.dtype) -> Handle:
-        handle = handle_of(term.value, dtype)
-        handle.set_attr("devmath", term)
-        return handle
-
-    def share(self, value: Any) -> Any:
-        if isinstance(value, tl.tensor) and value.dtype.is_standard_floating():
-            term = self.term(value.handle)
-            value.handle.set_attr("devmath", replace(term, choice=max(term.choice, contraction.SHARED)))
-        return value
-
-    def iterate(
-        self, arg1: Any, arg2: Any = None, step: Any = None, *hints: Any, **named_hints: Any
-    ) -> Iterator[tl.tensor]:
-        """`tl.range`, whose counter is a tensor. The interpreter would leave it to Python's arithmetic."""
-        bounds = (*((0, arg1) if arg2 is None else (arg1, arg2)), 1 if step is None else step)
-        tensors = [interpreter_semantic.to_tensor(bound) for bound in bounds]
-        dtype = reduce(interpreter_semantic.integer_promote_impl, (tensor.dtype for tensor in tensors), tl.int32)
-        for count in range(*(int(tensor.handle.data.item()) for tensor in tensors)):
-            yield tl.tensor(handle_of(np.array([count], numpy_type(dtype)), dtype), dtype)
-
+class DeviceBuilder(HistoryBuilder):
     # Whatever is not overridden below ends in these two.
 
     def binary_op(self, lhs: Handle, rhs: Handle, op: np.ufunc) -> Handle:
@@ -114,29 +59,6 @@ class DeviceBuilder(InterpreterBuilder):  # type: ignore[misc]
         if arg.dtype.scalar.is_floating():
             raise NotImplementedError(f"devmath does not emulate this use of {op.__name__} on {arg.dtype}")
         return super().unary_op(arg, op)
-
-    # Values and their moves
-
-    get_fp16, get_bf16, get_fp32, get_fp64 = map(constant, (tl.float16, tl.bfloat16, tl.float32, tl.float64))
-    create_splat = rearranging("create_splat")
-    create_broadcast = rearranging("create_broadcast")
-    create_expand_dims = rearranging("create_expand_dims")
-    create_reshape = rearranging("create_reshape")
-    create_trans = rearranging("create_trans")
-
-    def get_null_value(self, dtype: tl.dtype) -> Handle:
-        zero = super().get_null_value(dtype)
-        return self.handle(Term(values(zero)), dtype) if dtype.scalar.is_standard_floating() else zero
-
-    def create_masked_load(self, *arguments: Any, **keywords: Any) -> Handle:
-        result = super().create_masked_load(*arguments, **keywords)
-        return self.handle(loaded(values(result)), result.dtype) if result.dtype.is_standard_floating() else result
-
-    def create_select(self, condition: Handle, lhs: Handle, rhs: Handle) -> Handle:
-        result = super().create_select(condition, lhs, rhs)
-        if result.dtype.is_standard_floating() and not (self.term(lhs).is_constant and self.term(rhs).is_constant):
-            return self.handle(derived(values(result), self.term(lhs), self.term(rhs)), result.dtype)
-        return result
 
     # Conversions
 
@@ -221,9 +143,8 @@ class DeviceBuilder(InterpreterBuilder):  # type: ignore[misc]
     def create_exp(self, x: Handle) -> Handle:
         if x.dtype.is_fp64():
             return library_call("exp")(self, x)
-        return self.handle(
-            derived(function("ptx.ex2_approx_f32")(compute("multiply", values(x), LOG2_E)), self.term(x)), x.dtype
-        )
+        power = function("ptx.ex2_approx_f32")(compute("multiply", values(x), LOG2_E))
+        return self.handle(derived(power, self.term(x)), x.dtype)
 
     create_erf = library_call("erf", triton_erff)
     create_precise_sqrt = library_call("sqrt", lambda x: function("__fsqrt_rn")(x))

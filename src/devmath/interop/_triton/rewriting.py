@@ -5,7 +5,7 @@ from typing import Any
 
 from triton.runtime import interpreter
 
-from .._contraction import later_uses
+from .._uses import later_uses
 
 
 def hook(name: str, *arguments: ast.expr, like: ast.expr) -> ast.Call:
