@@ -4,6 +4,5 @@ from . import NAMES, recorded, run_twin
 
 for name in NAMES:
     expected = recorded(name, "output")
-    for ours, theirs in zip(run_twin(name, recorded(name, "input")), expected, strict=True):
-        assert_same_bits(ours, theirs, name)
+    assert_same_bits(run_twin(name), expected, name)
     print(f"{name}: all {sum(array.size for array in expected)} results have the H100's bits")

@@ -6,7 +6,7 @@ import devmath
 
 x = np.linspace(-10, 10, 1_000_000, dtype=np.float32)
 for label, gpu in ("expf", devmath.expf(x)), ("expf with --use_fast_math", devmath.fast_math.expf(x)):
-    distance = np.abs(gpu.view(np.int32) - np.exp(x).view(np.int32))
+    distance = devmath.testing.ulp_distance(gpu, np.exp(x))
     print(f"{label}: differs from np.exp on {np.mean(distance > 0):.0%} of inputs, by up to {distance.max()} ULPs")
 
 print("__float2int_rd saturates, and turns NaN into 0:", devmath.__float2int_rd([-0.5, 3e9, np.nan]))

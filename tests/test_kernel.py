@@ -191,8 +191,7 @@ def test_helpers_loops_and_several_results():
     x = uniform(F32, 5000)
     total = devmath.fmaf(devmath.fmaf(x * x, x, 1), x, 2)
     expected = total, *devmath.frexpf(x), devmath.cosf(x), x, np.full(5000, 7, np.int32)
-    for got, wanted in zip(polynomial_and_parts(x), expected, strict=True):
-        assert_same_bits(got, wanted)
+    assert_same_bits(polynomial_and_parts(x), expected)
 
 
 def test_results_keep_their_container():

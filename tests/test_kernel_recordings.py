@@ -15,9 +15,7 @@ RECORDED = json.loads(registry.RECORDING.read_text())
 
 @pytest.mark.parametrize("name", examples.NAMES)
 def test_example(name):
-    results = examples.run_twin(name, examples.recorded(name, "input"))
-    for ours, theirs in zip(results, examples.recorded(name, "output"), strict=True):
-        assert_same_bits(ours, theirs)
+    assert_same_bits(examples.run_twin(name), examples.recorded(name, "output"))
 
 
 @pytest.mark.parametrize("flags", registry.FLAG_SETS)

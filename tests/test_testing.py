@@ -35,6 +35,10 @@ def test_same_bits_pass():
     assert_same_bits(devmath.as_float2(x), devmath.as_float2(x.copy()))
     assert_same_bits(np.float16([0.1, 0.1]), 0.1)
     assert_same_bits(np.uint8([1, 2]), [1, 2])
+    assert_same_bits(np.int32([]), [])
+    assert_same_bits(np.float32(2**70), 2**70)
+    assert_same_bits(devmath.as_half2([[0.1, 2]]), [[0.1, 2]])
+    assert_same_bits(devmath.frexpf([12]), ([0.75], [4]))
 
 
 def test_the_report():
@@ -59,6 +63,8 @@ def test_the_report():
     ("actual", "expected", "message"),
     [
         (np.float32(1), np.float64(1), "types differ"),
+        (np.ones((1, 2), np.float32), [np.ones(2) + 1e-9], "types differ"),
+        ((np.float32(1), np.int64(2**60)), (np.float32(1), np.int64(2**60 + 1)), "item 1"),
         (np.ones(2), np.ones((1, 2)), "shapes differ"),
         (np.float32(np.nan), np.float32(1), "a NaN and a number"),
         (np.float32(np.nan), -np.float32(np.nan), "NaN's bits"),

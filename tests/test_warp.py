@@ -93,3 +93,17 @@ def test_sums_are_the_gpus():
 def test_impossible_shapes(call):
     with pytest.raises(ValueError, match=r"needs|takes"):
         call()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: warp.block_reduce(-np.ones(64), devmath.fmax), "identity"),
+        (lambda: warp.thread_reduce((values(4), values(4)), 2), "the total and 2 elements"),
+        (lambda: warp.reduce_down(np.ma.masked_less(values(32), 0)), "masked"),
+        (lambda: warp.shfl(values(32), 1.0), "an integer"),
+    ],
+)
+def test_what_would_be_a_guess_is_refused(call, message):
+    with pytest.raises(TypeError, match=message):
+        call()

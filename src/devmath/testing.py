@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._kinds import FLOATS, PAIRS, kind_of
-from ._operands import to_kind
+from ._kinds import FLOATS, INTEGERS, PAIRS, PYTHON_NUMBERS, kind_of
+from ._operands import read, to_kind
 
 __all__ = ["NAN_DISTANCE", "assert_same_bits", "ulp_distance"]
 
@@ -30,19 +30,23 @@ def _is_float(dtype: np.dtype) -> bool:
     return "float" in dtype.name and dtype.itemsize <= 8
 
 
-def _as_array(value: ArrayLike, other: ArrayLike) -> np.ndarray:
-    """In native byte order, with a pair's lanes on a last axis. Python's numbers take the other's type."""
+def _as_array(value: ArrayLike) -> np.ndarray:
+    """In native byte order, with a pair's lanes on a last axis."""
     array = np.asarray(value)
-    if not hasattr(value, "dtype") and hasattr(other, "dtype") and array.dtype.kind in "if":
-        dtype = np.asarray(other).dtype.newbyteorder("=")
-        if _is_float(dtype):
-            kind = kind_of(dtype)
-            array = to_kind(value, kind, "testing") if kind in FLOATS and dtype.itemsize > 1 else array.astype(dtype)
-        elif array.dtype.kind == "i" and dtype.kind in "iu":
-            array = np.asarray(value, dtype)
     if kind_of(array.dtype) in PAIRS:
         array = np.stack([array["x"], array["y"]], axis=-1)
     return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+
+
+def _adapted(value: ArrayLike, other: ArrayLike) -> np.ndarray:
+    """Python's numbers take the other's type, if it is a type for such numbers."""
+    given = read(value).kind
+    if given not in PYTHON_NUMBERS:
+        return _as_array(value)
+    dtype = _as_array(other).dtype
+    if (kind := kind_of(dtype)) in FLOATS and dtype.itemsize > 1:
+        return to_kind(value, kind, "testing")
+    return np.asarray(value, dtype if _is_float(dtype) or (kind in INTEGERS and given != "float") else None)
 
 
 def _bits(array: np.ndarray) -> np.ndarray:
@@ -71,7 +75,7 @@ def ulp_distance(a: ArrayLike, b: ArrayLike) -> Any:
     >>> int(ulp_distance(np.float16(1), np.float16(1.002)))
     2
     """
-    a, b = _as_array(a, b), _as_array(b, a)
+    a, b = _adapted(a, b), _adapted(b, a)
     if a.dtype != b.dtype or not _is_float(a.dtype):
         raise TypeError(f"ulp_distance takes two arrays of one floating-point format, and got {a.dtype} and {b.dtype}")
     first, second = _place(a), _place(b)
@@ -109,9 +113,14 @@ def assert_same_bits(actual: ArrayLike, expected: ArrayLike, message: str = "") 
 
     The error tells how many values differ, the worst case, and a histogram of the distances.
     Python's numbers take the other operand's type, and a scalar `expected` stands for every element.
+    Two tuples, such as the results of `frexpf`, are compared item by item.
     """
     __tracebackhide__ = True
-    actual, expected = _as_array(actual, expected), _as_array(expected, actual)
+    if isinstance(actual, tuple) and isinstance(expected, tuple) and len(actual) == len(expected):
+        for k, pair in enumerate(zip(actual, expected, strict=True)):
+            assert_same_bits(*pair, f"{message} (item {k})" if message else f"item {k}")
+        return
+    actual, expected = _adapted(actual, expected), _adapted(expected, actual)
     if actual.dtype != expected.dtype:
         lines = [f"the types differ: {actual.dtype} and {expected.dtype}"]
     elif expected.ndim and actual.shape != expected.shape:

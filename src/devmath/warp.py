@@ -35,9 +35,9 @@ _add = kernel(operator.add)
 
 def _threads(x: ArrayLike, name: str) -> np.ndarray:
     if isinstance(x, Traced):
-        raise TypeError(
-            f"a kernel sees one thread, so {name} has no place in it: call it on arrays, between two kernels"
-        )
+        raise TypeError(f"a kernel sees one thread, and {name} needs many: call it on arrays, between two kernels")
+    if np.ma.is_masked(x):
+        raise TypeError(f"{name} reads every thread, and got masked values: fill them first")
     array = np.asarray(x)
     if array.ndim == 0:
         raise ValueError(f"{name} takes an array whose last axis holds the threads, and got a scalar")
@@ -108,7 +108,7 @@ def reduce_xor(x: ArrayLike, op: Operation = _add, ascending: bool = False) -> n
     for (int mask = lanes / 2; mask > 0; mask /= 2)    // ascending: mask = 1; mask < lanes; mask *= 2
         x = op(x, __shfl_xor_sync(~0u, x, mask));
     """
-    lanes = _threads(x, "reduce_xor")
+    lanes = _threads(x, "reduce_xor").copy()
     width = lanes.shape[-1]
     _require_power_of_two(width, "reduce_xor", "the last axis", WARP_SIZE)
     masks = [1 << k for k in range(width.bit_length() - 1)]
@@ -117,7 +117,7 @@ def reduce_xor(x: ArrayLike, op: Operation = _add, ascending: bool = False) -> n
     return lanes
 
 
-def block_reduce(x: ArrayLike, op: Operation = _add, identity: float = 0) -> Any:
+def block_reduce(x: ArrayLike, op: Operation = _add, identity: float | None = None) -> Any:
     """What thread 0 holds after two rounds of `reduce_down`. The last axis has up to 32 whole warps.
 
         x = reduce_down(x);
@@ -127,13 +127,17 @@ def block_reduce(x: ArrayLike, op: Operation = _add, identity: float = 0) -> Any
         if (threadIdx.x < 32) x = reduce_down(x);
 
     Both rounds may use `__shfl_xor_sync` with falling masks instead: lane 0 gets the same result.
+    `identity` is 0 for the default sum. Any other `op` needs its own, such as `-np.inf` for `devmath.fmaxf`.
     """
+    if identity is None and op is not _add:
+        raise TypeError("block_reduce needs the identity of its `op`, such as identity=-np.inf for a maximum")
     block = _threads(x, "block_reduce")
     warps, rest = divmod(block.shape[-1], WARP_SIZE)
     if rest or not 1 <= warps <= WARP_SIZE:
         raise ValueError(f"block_reduce needs a multiple of 32 threads up to 1024, and got {block.shape[-1]}")
     partial = _halve(block.reshape(*block.shape[:-1], warps, WARP_SIZE), op)
-    padding = np.full((*partial.shape[:-1], WARP_SIZE - warps), cast(identity, partial.dtype))
+    filler = cast(0 if identity is None else identity, partial.dtype)
+    padding = np.full((*partial.shape[:-1], WARP_SIZE - warps), filler)
     return _halve(np.concatenate([partial, padding], axis=-1), op)
 
 
@@ -163,6 +167,8 @@ def thread_reduce(
     so `initial=np.float32(0)` sums half values in float32.
     """
     rows = np.broadcast_arrays(*(_threads(row, "thread_reduce") for row in (x if isinstance(x, tuple) else [x])))
+    if op is _add and len(rows) > 1:
+        raise TypeError(f"thread_reduce needs an `op` that takes the total and {len(rows)} elements")
     if operator.index(threads) < 1:
         raise ValueError(f"thread_reduce needs at least one thread, and got {threads}")
     dtype = op(initial, *(row[..., :0] for row in rows)).dtype
