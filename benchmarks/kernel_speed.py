@@ -3,15 +3,18 @@
 Times are nanoseconds per element, the least of several calls, of which the first compiles.
 Every library runs the same expression, and allocates its own results.
 The process is confined to as many cores as it has threads, which also limits JAX. NumPy never uses more than one.
+The last line gives the fixed costs: of a kernel's first call, and of a later call on one element.
 """
 
 import argparse
 import math
 import os
 import time
-from collections.abc import Callable
+import timeit
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
+from statistics import median
 from types import FunctionType
 from typing import Any
 
@@ -113,6 +116,18 @@ def measure(name: str, size: int, repeats: int, clock: Callable[[], float]) -> d
     return best
 
 
+def fixed_costs(formula: Formula) -> tuple[float, float]:
+    """The seconds of a first call and of a later one."""
+    arguments = formula.ordinary(1)
+    first = timeit.repeat(lambda: devmath.kernel(formula.function)(*arguments), number=1, repeat=3)
+    later = timeit.repeat(partial(devmath.kernel(formula.function), *arguments), number=20, repeat=50)
+    return min(first), min(later) / 20
+
+
+def spread(seconds: Sequence[float], unit: float) -> str:
+    return f"{min(seconds) / unit:.1f} to {max(seconds) / unit:.1f}, median {median(seconds) / unit:.1f}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--size", type=int, default=2**23, help="elements per call")
@@ -141,6 +156,8 @@ def main() -> None:
     for peer, ratios in ("the faster of NumPy and PyTorch", over_eager), ("jax.jit", over_jax):
         if ratios:
             print(f"Against {peer}: {summary(ratios)}")
+    first, later = zip(*(fixed_costs(FORMULAS[name]) for name in options.only), strict=True)
+    print(f"First call, ms: {spread(first, 1e-3)}. Later call, microseconds: {spread(later, 1e-6)}")
 
 
 if __name__ == "__main__":
