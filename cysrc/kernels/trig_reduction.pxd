@@ -15,11 +15,27 @@ cdef extern from *:
         0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7,
         0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab,
     };
+    // A float32 with an exponent field from 8 j up is a multiple of u = 2**(8 j - 150). For j from 16 to 31, these
+    // are 2/pi modulo 4 / u, cut to a multiple of 2**-51 / u, and the rest of it.
+    static const double TWO_OVER_PI_HEAD[16] = {
+        0x1.45f306dp-1, 0x1.45f306dc9p-1, 0x1.45f306dc9c8p-1, 0x1.45f306dc9c882p-1,
+        0x1.f306dc9c882a5p-9, 0x1.06dc9c882a53fp-17, 0x1.b9391054a7f08p-26, 0x1.391054a7f09d4p-34,
+        0x1.1054a7f09d5f4p-42, 0x1.529fc2757d1fp-52, 0x1.4fe13abe8fa98p-59, 0x1.f84eafa3ea69bp-65,
+        0x1.3abe8fa9a6eep-75, 0x1.5f47d4d377036p-82, 0x1.a3ea69bb81b6cp-89, 0x1.ea69bb81b6c52p-97,
+    };
+    static const double TWO_OVER_PI_TAIL[16] = {
+        0x1.9391054a7f09dp-30, 0x1.91054a7f09d5fp-38, 0x1.054a7f09d5f48p-46, 0x1.4a7f09d5f47d5p-54,
+        0x1.fc2757d1f534ep-64, 0x1.09d5f47d4d377p-70, 0x1.d5f47d4d37703p-78, 0x1.f47d4d377036ep-86,
+        0x1.f534ddc0db629p-96, 0x1.4d377036d8a56p-102, 0x1.377036d8a5665p-110, 0x1.7036d8a5664f1p-118,
+        0x1.b6c52b3278872p-129, 0x1.b14acc9e21c82p-135, 0x1.4acc9e21c821p-143, 0x1.664f10e4107f9p-150,
+    };
     constexpr uint64_t QUARTER_PI_FIXED = 0xc90fdaa22168c235;
     constexpr float QUADRANT_SHIFT_32 = 0x1.8p23f;
     constexpr double QUADRANT_SHIFT_64 = 0x1.8p52;
     """
     const uint64_t TWO_OVER_PI[32]
+    const double TWO_OVER_PI_HEAD[16]
+    const double TWO_OVER_PI_TAIL[16]
     const uint64_t QUARTER_PI_FIXED
     const float QUADRANT_SHIFT_32
     const double QUADRANT_SHIFT_64
@@ -68,14 +84,27 @@ cdef inline f64 radians_of(u64 high, u64 low) noexcept nogil:
     return as_f64((1022 - zeros - unnormalised << 52) + ((high >> 10) + 1 >> 1))
 
 
-cdef inline f64 payne_hanek(f64 x, f64 &quadrant) noexcept nogil:
-    """The quadrant comes back without its shift. Infinities and NaNs give arbitrary finite numbers."""
+cdef inline f64 payne_hanek_f64(f64 x, f64 &quadrant) noexcept nogil:
     cdef u64 low
     cdef u64 high = quarter_turns(x, low)
-    quadrant = flip_sign(to_f64(to_i32(high + (1ULL << 61) >> 62)), x)
+    quadrant = flip_sign(to_f64(to_i32(high + (1ULL << 61) >> 62)), x) + QUADRANT_SHIFT_64
     high = funnel_left(high, low, u64(2))
     cdef u64 negative = as_u64(as_i64(high) >> 63)
     return flip_sign(radians_of(high ^ negative, low << 2 ^ negative), as_f64(bits(x) ^ negative))
+
+
+cdef inline f32 payne_hanek_f32(f32 x, f32 &quadrant) noexcept nogil:
+    """For |x| >= 2. Float64 holds the product with the head exactly, once its whole turns are gone.
+
+    Its roundings differ from those of `payne_hanek_f64`, but the exhaustive checksums show that no result does.
+    """
+    cdef u32 row = bits(x) >> 26
+    cdef f64 wide = to_f64(x), head = lookup(TWO_OVER_PI_HEAD, row), tail = lookup(TWO_OVER_PI_TAIL, row)
+    cdef f64 quarters = fma(wide, head, 4 * QUADRANT_SHIFT_64 - fma(wide, head, 4 * QUADRANT_SHIFT_64))
+    cdef f64 n = rint(fma(wide, tail, quarters))
+    quadrant = to_f32(n) + QUADRANT_SHIFT_32
+    cdef f64 fraction = fma(wide, tail, quarters - n)
+    return to_f32(fma(fraction, 1.5707963267948966, fraction * 6.123233995736766e-17))  # pi/2
 
 
 cdef inline real cody_waite(real x, real &quadrant) noexcept nogil:
@@ -100,18 +129,16 @@ cdef inline mask is_huge_angle(real x) noexcept nogil:
 
 
 cdef inline real reduce_angle(real x, real &quadrant) noexcept nogil:
-    """r, for any finite x. Huge float32 angles take the float64 path, and are rounded again."""
-    cdef real r = cody_waite(x, quadrant)
+    """r, for any finite x."""
+    cdef real far, far_quadrant, r = cody_waite(x, quadrant)
     cdef mask huge = is_huge_angle(x)
-    cdef f64 far, n
     if any(huge):
-        far = outlined_f64(payne_hanek, to_f64(x), n)
         if real is f32:
-            quadrant = select(huge, to_f32(n) + QUADRANT_SHIFT_32, quadrant)
-            return select(huge, to_f32(far), r)
+            far = outlined_f32(payne_hanek_f32, x, far_quadrant)
         else:
-            quadrant = select(huge, n + QUADRANT_SHIFT_64, quadrant)
-            return select(huge, far, r)
+            far = outlined_f64(payne_hanek_f64, x, far_quadrant)
+        quadrant = select(huge, far_quadrant, quadrant)
+        return select(huge, far, r)
     return r
 
 
