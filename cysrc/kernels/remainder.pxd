@@ -13,23 +13,28 @@ cdef inline real division_step(real x, real y, real &quotient) noexcept nogil:
     return select(rest < 0.0, rest + y, rest)
 
 
-cdef inline real long_division(real x, real y, real &quotient) noexcept nogil:
-    """x mod y for x, y >= 0, and a number with the three low bits of the quotient.
+cdef inline real shorten(real x, real y) noexcept nogil:
+    """x modulo some y * 2**k, which leaves x / y three bits short of the precision. For x = 0 or x >= y.
 
-    While the quotient is too long, x is reduced by y * 2**k, as far below it as a step can reach. As k >= 3,
-    this leaves those bits alone.
+    Each step takes off the nearest multiple of a smaller such divisor. That is exact, and may change the sign.
     """
-    cdef real reach = by_precision(x, 2.0**24, 2.0**53)
+    cdef i32 unused
+    cdef real step = split_exponent(y, unused) * from_bits(bits(x) & (INFINITY_32 if real is f32 else INFINITY_64))
+    while True:
+        step = maximum(step * by_precision(x, 2.0**-22, 2.0**-51), y)
+        x = fma(-rint(x / step), step, x)
+        if all(step <= y * by_precision(x, 2.0**21, 2.0**50)):
+            return select(x < 0.0, x + step, x)
+
+
+cdef inline real long_division(real x, real y, real &quotient) noexcept nogil:
+    """x mod y for x, y >= 0, and a number with the three low bits of the quotient."""
     cdef mask is_defined = (x < INFINITY) & (y > 0.0)
     cdef mask is_ordinary = is_defined & (x >= y)
-    cdef real rest = select(is_ordinary, x, 0.0), divisor = select(is_ordinary, y, 1.0), binade
-    cdef i32 exponent
-    cdef real fraction = split_exponent(divisor, exponent)
-    cdef mask is_long = rest >= divisor * reach
-    while any(is_long):
-        binade = from_bits(bits(rest) & (INFINITY_32 if real is f32 else INFINITY_64))
-        rest = select(is_long, division_step(rest, binade * (16.0 / reach) * fraction, quotient), rest)
-        is_long = rest >= divisor * reach
+    cdef real rest = select(is_ordinary, x, 0.0), divisor = select(is_ordinary, y, 1.0)
+    cdef mask is_long = rest >= divisor * by_precision(x, 2.0**24, 2.0**53)
+    if any(is_long):  # multiples of 8 y leave those bits alone
+        rest = select(is_long, shorten(select(is_long, x, 0.0), select(is_long, y * 8.0, 1.0)), rest)
     rest = division_step(rest, divisor, quotient)
     return select(is_ordinary, rest, select(is_defined, x, NAN))
 
