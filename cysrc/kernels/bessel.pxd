@@ -7,11 +7,8 @@ from kernels.bessel_fits cimport (
     J0, J1, Y0, Y1, Kind, hankel_modulus, hankel_phase, is_logarithmic, is_near, j0_first_range, j0_near,
     j1_first_range, j1_near, y0_near, y0_regular, y1_near, y1_regular,
 )
-from kernels.logarithm32 cimport logf
-from kernels.logarithm64 cimport log
-from kernels.policy cimport INFINITY, MIN_NORMAL_32, flip_sign, like, magnitude, nan_f32, nan_f64, nan_from
-from kernels.seeds cimport refined_rcp, refined_rsqrt_normal
-from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_normal
+from kernels.either_precision cimport logarithm, nan_where, quick_rcp, quick_rsqrt
+from kernels.policy cimport INFINITY, MIN_NORMAL_32, flip_sign, like, magnitude
 from kernels.trig cimport sine_in_quadrant
 from kernels.trig_reduction cimport QUADRANT_SHIFT_32, cody_waite, reduce_angle
 
@@ -28,29 +25,6 @@ cdef inline real quotient(real a, real b, bint ftz, bint fast_math) noexcept nog
         return approx_divide(a, b, True) if fast_math else divide_f32(a, b, ftz)
     else:
         return a / b
-
-
-cdef inline real quick_rcp(real x) noexcept nogil:
-    """The approximate 1 / x of the asymptotic ranges, whatever the flags."""
-    if real is f32:
-        return sfu_rcp_normal(x)
-    else:
-        return refined_rcp(x)
-
-
-cdef inline real quick_rsqrt(real x) noexcept nogil:
-    if real is f32:
-        return sfu_rsqrt_normal(x)
-    else:
-        return refined_rsqrt_normal(x)
-
-
-cdef inline real nan_where(mask invalid, real x, real result) noexcept nogil:
-    """A float64 NaN passes on the payload of x."""
-    if real is f32:
-        return select(invalid, nan_f32(), result)
-    else:
-        return select(invalid, nan_from(x, nan_f64()), result)
 
 
 cdef inline real lagging_cosine(real angle, double lag) noexcept nogil:
@@ -115,13 +89,6 @@ cdef inline real odd_argument(real x, bint ftz) noexcept nogil:
 
 cdef inline real bessel_j1(real x, bint ftz) noexcept nogil:
     return nan_where(x != x, x, flip_sign(cylinder(J1, odd_argument(x, ftz)), x))
-
-
-cdef inline real logarithm(real x) noexcept nogil:
-    if real is f32:
-        return logf(x)
-    else:
-        return log(x)
 
 
 cdef inline real y0_at_pole(real x) noexcept nogil:

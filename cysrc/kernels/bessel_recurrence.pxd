@@ -3,8 +3,9 @@
 # It is stable upward for Y, and for J while k < x. Beyond that, J comes from Miller's algorithm.
 # The order of the roundings, and the thresholds, were identified from an H100's outputs.
 from lanes cimport *
-from kernels.bessel cimport M_2_PI, POLE_ONLY_64, bessel_j0, bessel_j1, bessel_y0, bessel_y1, nan_where, quotient
-from kernels.policy cimport INFINITY, like, magnitude, nan_f32, nan_f64
+from kernels.bessel cimport M_2_PI, POLE_ONLY_64, bessel_j0, bessel_j1, bessel_y0, bessel_y1, quotient
+from kernels.either_precision cimport nan_where
+from kernels.policy cimport INFINITY, like, magnitude
 
 
 cdef inline real as_order(i32 n, real x) noexcept nogil:
@@ -84,10 +85,8 @@ cdef inline mask upward_is_stable(i32 n, real x) noexcept nogil:
 
 
 cdef inline real invalid_where(mask invalid, real result) noexcept nogil:
-    if real is f32:
-        return select(invalid, nan_f32(), result)
-    else:
-        return select(invalid, nan_f64(), result)
+    """A new NaN, with no operand's payload."""
+    return nan_where(invalid, like(result, 0.0), result)
 
 
 cdef inline real bessel_jn(i32 n, real x, bint ftz, bint fast_math) noexcept nogil:

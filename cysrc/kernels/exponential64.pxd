@@ -53,6 +53,12 @@ cdef inline f64 scaled_exp(f64 x, double scale) noexcept nogil:
     return add_to_exponent_f64(reduced * scale, bits(shifted))
 
 
+cdef inline f64 exp_of_parts(f64 head, f64 tail) noexcept nogil:
+    """e**(head + tail), for a tail within the head's last place and a normal result."""
+    cdef f64 result = scaled_exp(head, 1)
+    return fma(result, tail, result)
+
+
 cdef inline f64 exp(f64 x) noexcept nogil:
     """The GPU's cutoff comes early: down to -745.13, the nearest result would be the least subnormal."""
     cdef f64 shifted = fma(x, LOG2E_64, SHIFTER_64)

@@ -5,15 +5,14 @@
 from lanes cimport *
 from kernels.approximate cimport approx_rcp
 from kernels.arithmetic cimport multiply_f32
+from kernels.either_precision cimport nan_where, quick_rcp
 from kernels.exponential32 cimport LOG2E_32, SHIFTER_32, add_to_exponent
-from kernels.exponential64 cimport scaled_exp
+from kernels.exponential64 cimport exp_of_parts, scaled_exp
 from kernels.logarithm32 cimport SQRT_HALF_32, split_normal
 from kernels.logarithm64 cimport split_normal_f64
-from kernels.policy cimport magnitude, nan_f32, nan_f64, nan_from
+from kernels.policy cimport magnitude
 from kernels.power32 cimport exp2_reduced, extended_log2
 from kernels.power64 cimport log_of_power, renormalize
-from kernels.seeds cimport refined_rcp
-from kernels.sfu cimport sfu_rcp_normal
 from kernels.trig cimport sine_pi
 
 
@@ -24,15 +23,13 @@ cdef inline mask is_undefined(real x) noexcept nogil:
 
 cdef inline real stirling_correction(real a) noexcept nogil:
     """S(1/a) / a, which starts like 1 / (12 a) + 1 / (288 a**2)."""
-    cdef real inverse
+    cdef real inverse = quick_rcp(a)
     if real is f32:
-        inverse = sfu_rcp_normal(a)
         return inverse * horner(
             inverse, 0.08333334, 0.0034718034, -0.002674901, -0.00027855477, 0.0009921414, -0.00042276637,
             -5.0603267e-05, 6.8413916e-05,
         )
     else:
-        inverse = refined_rcp(a)
         return inverse * horner(
             inverse, 0.08333333333333334, 0.0034722222222193094, -0.0026813271601764392, -0.00022947210967191528,
             0.0007840396270128382, 6.972410815736525e-05, -0.0005922109240594191, -4.975363348767009e-05,
@@ -81,7 +78,7 @@ cdef inline f32 far_below_f32(f32 x, bint ftz) noexcept nogil:
     cdef f32 numerator = add_to_exponent(reduced, select(lifted, u32(80), 0) - bits(shifted)) * 2.5066283
     cdef f32 sine = sine_pi(x), corrected = fma(stirling_correction(a), a, a)
     cdef f32 denominator = corrected * sine
-    cdef f32 inverse = sfu_rcp_normal(denominator)
+    cdef f32 inverse = quick_rcp(denominator)
     # The tail makes up for the rounding of the denominator, but not for the error of its reciprocal.
     cdef f32 inverse_tail = -fma(corrected, sine, -denominator) * inverse * inverse
     cdef f32 quotient = fma(numerator, inverse, multiply_f32(numerator, inverse_tail, ftz))
@@ -95,7 +92,7 @@ cdef inline f32 tgammaf(f32 x, bint ftz) noexcept nogil:
     if not all(magnitude(x) >= 1.5):
         result = select(x < 1.5, near_zero_f32(select(magnitude(x) < 1.5, x, 1.0)), result)
     if any(~(x > -1.0)):
-        return select(is_undefined(x), nan_f32(), select(x <= -1.5, outlined_f32(far_below_f32, x, ftz), result))
+        return nan_where(is_undefined(x), x, select(x <= -1.5, outlined_f32(far_below_f32, x, ftz), result))
     return result
 
 
@@ -124,11 +121,6 @@ cdef inline f64 log_of_stirling_power(f64 a, f64 &tail) noexcept nogil:
     cdef f64 exponent
     cdef f64 m = split_normal_f64(a, exponent)
     return log_of_power(m, exponent, a - 0.5, tail, True)
-
-
-cdef inline f64 exp_of_parts(f64 head, f64 tail) noexcept nogil:
-    cdef f64 result = scaled_exp(head, 1)
-    return fma(result, tail, result)
 
 
 cdef inline f64 times_root_two_pi(f64 x) noexcept nogil:
@@ -165,5 +157,5 @@ cdef inline f64 tgamma(f64 x) noexcept nogil:
         result = select(x < 4.0, near_zero_f64(x), result)
     if any(~(x > -1.0)):
         result = select(x <= -4.0, outlined_f64(far_below_f64, x), result)
-        return select(is_undefined(x), nan_from(x, nan_f64()), result)
+        return nan_where(is_undefined(x), x, result)
     return result

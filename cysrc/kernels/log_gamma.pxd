@@ -1,20 +1,10 @@
 # log |gamma(x)|, in five ranges of |x|, and by reflection below zero. The ranges, the order of
 # operations and the constants were fitted to an H100's outputs.
 from lanes cimport *
-from kernels.logarithm32 cimport logf
-from kernels.logarithm64 cimport log
-from kernels.policy cimport INFINITY, canonical, magnitude, nan_from
-from kernels.seeds cimport refined_rcp
-from kernels.sfu cimport sfu_rcp_normal
+from kernels.either_precision cimport logarithm, nan_where, quick_rcp
+from kernels.policy cimport INFINITY, magnitude
 from kernels.trig cimport sine_in_quadrant, sine_pi
 from kernels.trig_reduction cimport reduce_half_turns
-
-
-cdef inline real logarithm(real x) noexcept nogil:
-    if real is f32:
-        return logf(x)
-    else:
-        return log(x)
 
 
 cdef inline real reciprocal_gamma(real a) noexcept nogil:
@@ -74,7 +64,7 @@ cdef inline real beyond_three(real a) noexcept nogil:
     if real is f32:
         p = horner(t, -143033.4, -48310.664, -41061.375, -12349.742, -748.8903)
         q = horner(t, -206353.58, -92685.05, -10777.18, -259.25098, 1.0)
-        return fma(p, sfu_rcp_normal(q), t)
+        return fma(p, quick_rcp(q), t)
     else:
         p = horner(
             t, -971405112.4771132, -762587065.363263, -470690608.5291251, -224585140.67147923, -55780721.45765393,
@@ -89,14 +79,12 @@ cdef inline real beyond_three(real a) noexcept nogil:
 
 cdef inline real stirling(real a, real log_a) noexcept nogil:
     """(a - 1/2) log(a) - a + log(2 pi) / 2 + P(1 / a**2) / a. The first term is added in halves, against overflow."""
-    cdef real inverse, series, half = log_a * 0.5, tame = minimum(a, 2.0**100)
+    cdef real series, half = log_a * 0.5, inverse = quick_rcp(minimum(a, 2.0**100))
     if real is f32:
-        inverse = sfu_rcp_normal(tame)
         series = horner(inverse * inverse, 0.083333276, -0.0027776563, 0.0007779263)
         half = half * (a - 0.5)
         return (half + fma(series, inverse, 0.9189385)) + (half - a)
     else:
-        inverse = refined_rcp(tame)
         series = horner(
             inverse * inverse, 0.0833333333333331, -0.00277777777735865, 0.000793650576493453, -0.0005951896861193699,
             0.0008364587891882397, -0.0016334364300711853,
@@ -128,26 +116,24 @@ cdef inline real log_gamma_positive(real a) noexcept nogil:
     return result
 
 
-cdef inline f32 reflect_f32(f32 x, f32 result) noexcept nogil:
-    """|gamma(-a)| = pi / |a sin(pi a) gamma(a)|. Near zero, the result for a is already right."""
-    cdef f32 quadrant, a = magnitude(x)
-    cdef f32 angle = reduce_half_turns(a, quadrant) * 3.1415927
-    cdef f32 product = magnitude(sine_in_quadrant(angle, quadrant)) * a
-    result = select(x <= -1e-19, (1.1447299 - logf(product)) - result, result)  # log(pi)
-    return canonical(select((x <= 0.0) & (x == rint(x)) | (a == INFINITY), INFINITY, select(x != x, x, result)))
-
-
-cdef inline f64 reflect_f64(f64 x, f64 result) noexcept nogil:
-    cdef f64 a = magnitude(x)
-    result = select(x <= -2.0**-63, log(3.141592653589793 / (magnitude(sine_pi(a)) * a)) - result, result)
-    return nan_from(x, select((x <= 0.0) & (x == rint(x)) | (a == INFINITY), INFINITY, result))
+cdef inline real reflect(real x, real result) noexcept nogil:
+    """|gamma(-a)| = pi / |a sin(pi a) gamma(a)|, and the special cases. Near zero, the result for a is right."""
+    cdef real quadrant, angle, product, a = magnitude(x)
+    if real is f32:
+        angle = reduce_half_turns(a, quadrant) * 3.1415927
+        product = magnitude(sine_in_quadrant(angle, quadrant)) * a
+        result = select(x <= -1e-19, (1.1447299 - logarithm(product)) - result, result)  # log(pi)
+    else:
+        product = magnitude(sine_pi(a)) * a
+        result = select(x <= -2.0**-63, logarithm(3.141592653589793 / product) - result, result)
+    return nan_where(x != x, x, select((x <= 0.0) & (x == rint(x)) | (a == INFINITY), INFINITY, result))
 
 
 cdef inline real log_gamma(real x) noexcept nogil:
     cdef real result = log_gamma_positive(magnitude(x))
     if any(~((x > 0.0) & (x < INFINITY))):
         if real is f32:
-            return outlined_f32(reflect_f32, x, result)
+            return outlined_f32(reflect[f32], x, result)
         else:
-            return outlined_f64(reflect_f64, x, result)
+            return outlined_f64(reflect[f64], x, result)
     return result

@@ -1,8 +1,9 @@
 # The modified Bessel functions I0 and I1: a power series, and e**x / sqrt(x) times a polynomial
 # in 1 / x beyond it. The constants are in bessel_fits.pxd.
 from lanes cimport *
-from kernels.bessel cimport nan_where, odd_argument, quick_rcp, quick_rsqrt
+from kernels.bessel cimport odd_argument
 from kernels.bessel_fits cimport i0_scaled, i0_series, i1_scaled, i1_series, is_in_series
+from kernels.either_precision cimport nan_where, quick_rcp, quick_rsqrt
 from kernels.exponential32 cimport scaled_expm1
 from kernels.exponential64 cimport scaled_exp
 from kernels.policy cimport flip_sign, magnitude

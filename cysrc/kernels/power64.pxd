@@ -1,7 +1,7 @@
 # Float64 powers. pow is e**(y log(x)), with the exponent carried as a sum of two doubles.
 # Its order of operations and its polynomial were fitted to an H100's outputs.
 from lanes cimport *
-from kernels.exponential64 cimport exp, scaled_exp
+from kernels.exponential64 cimport exp, exp_of_parts
 from kernels.logarithm64 cimport add_binades, atanh_argument, split_normal_f64, split_positive_f64
 from kernels.policy cimport INFINITY, magnitude, nan_f64, nan_from
 from kernels.power cimport power_by_squaring, saturated_power, signed_power
@@ -68,13 +68,12 @@ cdef inline f64 extreme_power_f64(f64 x, f64 y, bint fmad) noexcept nogil:
 
 
 cdef inline f64 power_f64(f64 x, f64 y, bint fmad) noexcept nogil:
-    cdef f64 m, exponent, head, tail, result
+    cdef f64 m, exponent, head, tail
     if all(is_positive_normal_f64(x)):
         m = split_normal_f64(x, exponent)
         head = log_of_power(m, exponent, y, tail, fmad)
         if all(magnitude(head) < 708.0):
-            result = scaled_exp(head, 1)
-            return fma(result, tail, result)
+            return exp_of_parts(head, tail)
     return outlined_f64(extreme_power_f64, x, y, fmad)
 
 
