@@ -174,6 +174,7 @@ def test_pairs():
     a, x, y = devmath.as_half2(lanes)
     assert_same_bits(axpy(a, x, y), devmath.__hfma2(a, x, y))
     assert_same_bits(axpy(0.3, x, y, out=np.empty_like(x)), devmath.__hfma2(0.3, x, y))
+    assert_same_bits(axpy(a[0], x[0], y[::-1]), devmath.__hfma2(a[0], x[0], y[::-1]))
     weights = devmath.make_half2(1, 3)
     assert_same_bits(kernel(lambda v: v * weights)(x), devmath.__hmul2(x, weights))
     assert_same_bits(kernel(lambda v: v.x - v.y)(x), x["x"] - x["y"])

@@ -11,6 +11,7 @@ import importlib
 import importlib.metadata
 import json
 import multiprocessing
+import operator
 import subprocess
 import sys
 from collections import defaultdict
@@ -99,10 +100,6 @@ def numba_jobs() -> Iterator[Job]:
         yield partial(run_probes, module.run, batch, slice(0, module.SIZE, module.STEP), {})
 
 
-def call(job: Job) -> Entries:
-    return job()
-
-
 def save(path: Path, package: str, results: Iterable[Entries]) -> None:
     query = ["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]
     recording: dict[str, Any] = {
@@ -128,7 +125,7 @@ def main() -> None:
     package = "numba-cuda" if options.recording == "numba" else "triton"
     jobs = triton_jobs(options.recording != "triton") if package == "triton" else numba_jobs()
     with multiprocessing.get_context("spawn").Pool() as pool:  # the compilers are slow, and use one core each
-        save(options.output / f"{options.recording}.json", package, pool.imap_unordered(call, jobs))
+        save(options.output / f"{options.recording}.json", package, pool.imap_unordered(operator.call, jobs))
 
 
 if __name__ == "__main__":

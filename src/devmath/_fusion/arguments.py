@@ -1,4 +1,4 @@
-"""Reads a kernel's arguments: which program they call for, and the arrays that its plan takes."""
+"""Reads a kernel's arguments: which program they call for, and the arrays that it takes."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -28,7 +28,20 @@ def _operand(value: Any) -> Operand:
     return read(array) if operand.kind == "int" and (array := np.asarray(value)).dtype == bool else operand
 
 
-def signature_of(name: str, values: Sequence[Any], keywords: Iterable[str]) -> Signature:
+def held_as(kind: str) -> str:
+    """The type in which an argument reaches the plan."""
+    return "f64" if kind == UNTYPED else kind
+
+
+def _prepared(name: str, value: Any, operand: Operand, kind: str) -> Any:
+    if is_ready(value) or overrides_ufuncs(value):
+        return value
+    if operand.kind not in PYTHON_NUMBERS:
+        return operand.array
+    return for_parameter(operand, held_as(kind), name).array.astype(dtype_of(held_as(kind)), copy=False)
+
+
+def read_arguments(name: str, values: Sequence[Any], keywords: Iterable[str]) -> tuple[Signature, list[Any]]:
     if not values:
         raise TypeError(f"{name} needs at least one argument")
     operands = [_operand(value) for value in values]
@@ -42,34 +55,22 @@ def signature_of(name: str, values: Sequence[Any], keywords: Iterable[str]) -> S
         k for k, (array, kind) in enumerate(operands) if not array.ndim and (has_array or kind in PYTHON_NUMBERS)
     )
     kinds = tuple(LITERAL_TYPES.get(kind, kind) for _, kind in operands)
-    return Signature(kinds, tuple(keywords), frozenset(scalars))
+    arrays = [_prepared(name, *argument) for argument in zip(values, operands, kinds, strict=True)]
+    return Signature(kinds, tuple(keywords), frozenset(scalars)), arrays
 
 
 def form(value: Any) -> object:
-    """Quick to find, and for a value that `is_ready`, all that `signature_of` depends on."""
+    """Quick to find, and for a value that `is_ready`, all that a signature depends on."""
     if type(value) is np.ndarray:
         return value.dtype, not value.ndim
     return None if type(value) is int and not -(2**31) <= value < 2**31 else type(value)
 
 
 def is_ready(value: Any) -> bool:
-    """Whether a plan takes every value of this form as it is."""
-    if type(value) is np.ndarray or isinstance(value, np.generic):
-        return value.dtype.names is None
-    return form(value) in (bool, int, float)
-
-
-def held_as(kind: str) -> str:
-    """The type in which an argument reaches the plan."""
-    return "f64" if kind == UNTYPED else kind
-
-
-def for_plan(name: str, value: Any, kind: str) -> Any:
-    if overrides_ufuncs(value):
-        return value
-    operand = _operand(value)
-    array, _ = for_parameter(operand, held_as(kind), name)
-    return array.astype(dtype_of(held_as(kind)), copy=False) if operand.kind in PYTHON_NUMBERS else array
+    """Whether a program takes every value of this form as it is."""
+    if isinstance(value, np.generic):
+        return not isinstance(value, np.void)
+    return type(value) is np.ndarray or form(value) in (bool, int, float)
 
 
 def example(value: Any) -> Any:

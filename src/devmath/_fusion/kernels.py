@@ -7,7 +7,7 @@ from typing import Any, overload
 
 from ..catalogue import Mode
 from . import lazy
-from .arguments import Signature, example, for_plan, form, is_ready, signature_of
+from .arguments import Signature, example, form, is_ready, read_arguments
 from .explain import listing, parameter_names
 from .programs import Body, Program, trace
 from .tracing import Traced
@@ -55,9 +55,9 @@ class Kernel:
             self._programs[signature] = Program(self.__name__, self._bodies[types], signature, self._mode, self.fmad)
         return self._programs[signature]
 
-    def _run(self, signature: Signature, *values: Any, out: Any = None) -> Any:
-        arrays = [for_plan(self.__name__, *pair) for pair in zip(values, signature.kinds, strict=True)]
-        return self._program(signature).run(arrays, out)
+    def _run_block(self, signature: Signature, *arrays: Any) -> Any:
+        """Unlike a program, this pickles."""
+        return self._program(signature).run(arrays, None)
 
     def __call__(self, /, *arguments: Any, out: Any = None, **named: Any) -> Any:
         values = (*arguments, *named.values()) if named else arguments
@@ -67,22 +67,22 @@ class Kernel:
         if any(isinstance(value, Traced) for value in values):  # a helper of another kernel, whose flags apply
             return self.function(*arguments, **named)
 
-        signature = signature_of(self.__name__, values, named)
+        signature, arrays = read_arguments(self.__name__, values, named)
         program = self._program(signature)
         if any(map(lazy.is_dask_array, values)):
             if out is not None:
                 raise TypeError(f"{self.__name__} takes no `out` with Dask arrays")
-            return lazy.map_blocks(partial(self._run, signature), values, program.body)
+            return lazy.map_blocks(partial(self._run_block, signature), arrays, program.body)
         if all(map(is_ready, values)):
             self._by_forms[forms] = program
-        return self._run(signature, *values, out=out)
+        return program.run(arrays, out)
 
     def explain(self, /, *arguments: Any, **named: Any) -> None:
         """Prints the operations in the order in which they run.
 
         For each argument give an example, or the dtype of its array, or `float` or `int` for a Python number.
         """
-        signature = signature_of(self.__name__, [example(value) for value in (*arguments, *named.values())], named)
+        signature, _ = read_arguments(self.__name__, [*map(example, (*arguments, *named.values()))], named)
         parameters = [*parameter_names(self.function, len(arguments)), *named]
         print("\n".join(listing(self._program(signature).results, parameters)))
 

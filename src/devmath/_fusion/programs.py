@@ -40,17 +40,17 @@ class Program:
         kinds, _, scalars = signature
         self.name, self.body = name, body
         self.results = lower(contract(simplify(body.results, mode, scalars), mode, scalars, fmad), mode)
-        self._kinds = [result.kind for result in body.results]
-        self._returns_pairs = any(kind in PAIRS for kind in self._kinds)
-        plan = Plan(f"{name}_kernel", [dtype_of(held_as(kind)) for kind in kinds], [*map(dtype_of, self._kinds)])
+        self._inputs, self._outputs = kinds, [result.kind for result in body.results]
+        self._has_pairs = any(kind in PAIRS for kind in (*kinds, *self._outputs))
+        plan = Plan(f"{name}_kernel", [dtype_of(held_as(kind)) for kind in kinds], [*map(dtype_of, self._outputs)])
         schedule(plan, len(kinds), self.results, scalars)
         self._ufunc = plan.ufunc
 
     def run(self, arrays: Sequence[Any], out: Any) -> Any:
-        count, pack = len(self._kinds), self.body.pack
+        count, pack = len(self._outputs), self.body.pack
         if out is not None and len(out := out if isinstance(out, tuple) else (out,)) != count:
             raise ValueError(f"{self.name} has {count} results, so `out` must be a tuple of {count}")
-        if self._returns_pairs:
+        if self._has_pairs:
             results = self._run_on_words(arrays, out or (None,) * count)
         else:
             results = self._ufunc(*arrays, out=out) if out else self._ufunc(*arrays)
@@ -58,10 +58,11 @@ class Program:
 
     def _run_on_words(self, arrays: Sequence[Any], out: Sequence[Any]) -> Any:
         """The plan's ufunc sees pairs as unsigned integers."""
-        words = self._ufunc(*arrays, out=tuple(map(self._as_target, out, self._kinds)))
+        arrays = [as_words(x, kind) if kind in PAIRS else x for x, kind in zip(arrays, self._inputs, strict=True)]
+        words = self._ufunc(*arrays, out=tuple(map(self._as_target, out, self._outputs)))
         results = [
             given if given is not None else result.view(dtype_of(kind)) if kind in PAIRS else result
-            for given, result, kind in zip(out, words if len(out) > 1 else [words], self._kinds, strict=True)
+            for given, result, kind in zip(out, words if len(out) > 1 else [words], self._outputs, strict=True)
         ]
         return results if len(out) > 1 else results[0]
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._kinds import FLOATS, INTEGERS, PAIRS, bit_width, bounds, kind_of, title
+from .._plans import misfit
 from ..catalogue import Function, Mode
 from . import advice
 from .graph import UNTYPED, Argument, Graph, Node, reachable
@@ -123,8 +124,8 @@ class TypedGraph(Graph):
     def results_of(self, row: Function, mode: Mode, arguments: Sequence[Node]) -> list[Node]:
         """A call as C makes it, with a node for each result."""
         for k, limit in row.limits.items():
-            if arguments[k].op == "constant" and (value := arguments[k].value) not in limit:
-                raise ValueError(f"{row.name} takes a value from {limit[0]} to {limit[-1]} there, and got {value}")
+            if arguments[k].op == "constant" and arguments[k].value not in limit:
+                raise misfit(row.name, arguments[k].value, row.inputs[k], limit)
         operands = map(self.converted, arguments, row.inputs)
         if len(row.outputs) == 1:
             return [self.call(row, mode, *operands)]
