@@ -1,4 +1,4 @@
-"""Fixed costs, memory speed and scaling, beside NumPy's: python -m benchmarks.overheads"""
+"""Fixed costs, layouts, memory speed and scaling, beside NumPy's: python -m benchmarks.overheads"""
 
 import subprocess
 import sys
@@ -23,9 +23,34 @@ def best_seconds(calls: list[Callable[[], object]], number: int, rounds: int) ->
 
 
 def one_element() -> None:
-    for label, x in ("one-element array", np.float32([0.5])), ("Python float", 0.5):
-        own, peer = best_seconds([partial(devmath.asinf, x), partial(np.sin, x)], 1000, 200)
-        print(f"asinf of a {label}: {own * 1e9:.0f} ns, {own / peer:.2f} times np.sin's")
+    x = np.float32([0.5])
+    calls: dict[str, tuple[object, dict[str, object]]] = {
+        "a one-element array": (x, {}),
+        "a Python float": (0.5, {}),
+        "a list": ([0.5], {}),
+        "an array, with out= and where=": (x, {"out": x.copy(), "where": x > 0}),
+        "an array, with dtype=": (x, {"dtype": np.float32}),
+    }
+    for label, (operand, keywords) in calls.items():
+        own, peer = best_seconds([partial(f, operand, **keywords) for f in (devmath.asinf, np.sin)], 200, 500)
+        print(f"asinf of {label}: {own * 1e9:.0f} ns, {own / peer:.2f} times np.sin's")
+
+
+def layouts(rng: np.random.Generator) -> None:
+    x, y, out = (draw(rng, "-1:1", 2 * 128 * 128, np.float32).reshape(128, 256) for _ in range(3))
+    square, target = x.reshape(256, 128)[:128], out.reshape(256, 128)[:128]
+    calls: dict[str, Callable[[np.ufunc], object]] = {
+        "a step of 2": lambda f: f(x[:, ::2], y[:, ::2], out[:, ::2]),
+        "a transposed operand": lambda f: f(square, square.T, target),
+        "a broadcast row": lambda f: f(square, y[0, :128], target),
+        "a broadcast column": lambda f: f(square, y[:, :1], target),
+        "reduce along the first axis": lambda f: f.reduce(square, 0),
+        "reduce along the last axis": lambda f: f.reduce(square, 1),
+        "accumulate along the last axis": lambda f: f.accumulate(square, 1),
+    }
+    for label, call in calls.items():
+        own, peer = best_seconds([partial(call, devmath.__fsub_rz), partial(call, np.subtract)], 3, 99)
+        print(f"__fsub_rz, {label}: {own / square.size * 1e9:.2f} ns each, {own / peer:.2f} times np.subtract's")
 
 
 def import_time() -> None:
@@ -67,6 +92,7 @@ def main() -> None:
     rng = np.random.default_rng(0)
     devmath.set_num_threads(1)
     one_element()
+    layouts(rng)
     import_time()
     half_pairs(rng)
     memory_speed(rng)

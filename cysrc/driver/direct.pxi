@@ -69,5 +69,5 @@ cdef run_directly(Plan plan, tuple dtypes, PyObject **operands, Scalar *scalars)
     else:
         results = tuple([<object>operands[k] if given else new_result(dtypes[k], shaped, &data[k])
                          for k in range(inputs, total)])
-    run_holding_gil(plan, &job, threads_for(&job) if order == ANY_ORDER else 1)
+    run_from_python(plan, &job, threads_for(&job) if order == ANY_ORDER else 1)
     return results

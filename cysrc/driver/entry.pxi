@@ -7,7 +7,7 @@ cdef struct Route:
     PyObject *plan
     int[2] output_kinds
     bint direct      # the plan reads these kinds as they are
-    bint has_pairs   # NumPy's iterator needs views of these
+    bint has_pairs   # the plan's ufunc takes these only as words, which the dispatcher makes
 
 
 cdef class Entry:
@@ -40,16 +40,14 @@ cdef class Entry:
 
     cdef call_quickly(self, PyObject *const *given, Py_ssize_t count, tuple names):
         """The results, or None if the call is uncommon."""
-        cdef PyObject *arguments[MAX_OPERANDS]
         cdef PyObject *operands[MAX_OPERANDS]
         cdef Scalar scalars[MAX_OPERANDS]
         cdef uint64_t key = 0, kind
         cdef int k, total = self.inputs + self.outputs
         cdef Route route
-        cdef tuple arrays = ()  # keeps alive those that stand in for arguments
+        cdef tuple arrays = ()  # keeps alive those made from lists
         cdef bint simple = unpack(operands, self.inputs, total, given, count, names)
-        if not simple and not (self.inputs <= count <= MAX_OPERANDS - len(names)
-                               and are_for_numpy(given + self.inputs, count - self.inputs, names)):
+        if not simple and not can_forward(self.inputs, given, count, names):
             return None
 
         for k in range(self.inputs):
@@ -76,16 +74,21 @@ cdef class Entry:
             results = run_directly(<Plan>route.plan, (<Plan>route.plan).dtypes, operands, scalars)
             if results is not None:
                 return results
-        if route.has_pairs:
-            return None
+        return None if route.has_pairs else forward(<Plan>route.plan, operands, given, count, names)
 
-        for k in range(count + len(names)):
-            arguments[k] = operands[k] if k < self.inputs else given[k]
-            if k < self.inputs and type(<object>arguments[k]) is not cnp.ndarray:
-                arrays += (cnp.PyArray_FROM_O(<object>arguments[k]),)
-                arguments[k] = <PyObject *>arrays[-1]
-        private = (<Plan>route.plan).ufunc
-        return private_vectorcall(<PyObject *>private, arguments, count, <PyObject *>names if names else NULL)
+
+cdef forward(Plan plan, PyObject **inputs, PyObject *const *given, Py_ssize_t count, tuple names):
+    """Passes a call on to the plan's ufunc, with `inputs` as arrays in the place of those given."""
+    cdef PyObject *arguments[MAX_OPERANDS]
+    cdef Py_ssize_t k
+    cdef tuple arrays = ()  # keeps alive those made from numbers
+    for k in range(count + len(names)):
+        arguments[k] = inputs[k] if k < plan.program.inputs else given[k]
+        if k < plan.program.inputs and type(<object>inputs[k]) is not cnp.ndarray:
+            arrays += (cnp.PyArray_FROM_O(<object>inputs[k]),)
+            arguments[k] = <PyObject *>arrays[-1]
+    private = plan.ufunc
+    return private_vectorcall(<PyObject *>private, arguments, count, <PyObject *>names if names else NULL)
 
 
 cdef bint is_plain(value) except -1:
@@ -94,13 +97,13 @@ cdef bint is_plain(value) except -1:
     return value is None or type(value) in (cnp.ndarray, bool, str)
 
 
-cdef bint are_for_numpy(PyObject *const *arguments, Py_ssize_t count, tuple names) except -1:
+cdef bint can_forward(int inputs, PyObject *const *arguments, Py_ssize_t count, tuple names) except -1:
     """Whether the outputs and keywords neither choose the row nor override the ufunc."""
     cdef Py_ssize_t k
-    for k in range(count + len(names)):
+    for k in range(inputs, count + len(names)):
         if not is_plain(<object>arguments[k]) or k >= count and <str>names[k - count] in ("dtype", "signature"):
             return False
-    return True
+    return inputs <= count <= MAX_OPERANDS - len(names)
 
 
 cdef vectorcall(PyObject *ufunc, PyObject *const *arguments, size_t flagged_count, PyObject *keywords):

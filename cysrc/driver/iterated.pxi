@@ -47,7 +47,7 @@ cdef run_iterated(Plan plan, PyObject **operands):
             iterators.push_back(NpyIter_Copy(first))
         job.iterators = iterators.data()
         if job.length:
-            run_holding_gil(plan, &job, iterators.size())
+            run_from_python(plan, &job, iterators.size())
         results = [<object>arrays[k] if arrays[k] else allocated_result(first, k) for k in range(inputs, total)]
     finally:
         for k in range(<int>iterators.size()):

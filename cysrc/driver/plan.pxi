@@ -80,7 +80,8 @@ cdef int run_plan(PyObject *plan, Job *job, int threads) except -1 nogil:
     return 0
 
 
-cdef int run_holding_gil(Plan plan, Job *job, int threads) except -1:
+cdef int run_from_python(Plan plan, Job *job, int threads) except -1:
+    """Releases the GIL for a job that is long enough."""
     if job.length * job.program.cost < GIL_WORTHY_WORK:
         return run_plan(<PyObject *>plan, job, threads)
     with nogil:

@@ -187,9 +187,9 @@ cdef inline void run_blocks(Job *job, char *buffers, npy_intp begin, npy_intp en
 
 
 cdef inline void run_fold(Job *job, char *buffers, npy_intp begin, npy_intp end) noexcept nogil:
-    """The running result stays in a whole vector, which the next element can load without waiting for memory.
+    """The running result stays in a whole vector, so the next element loads it just as it was stored.
 
-    Only its first lane counts. The others fold the values that follow, which adds no new kind of special case.
+    Only its first lane counts. The others fold the values that follow, which saves broadcasting each one.
     """
     cdef char[(MAX_BLOCK + MAX_LANES) * WIDEST_ITEM] values
     cdef char *slots[MAX_SLOTS]
