@@ -35,7 +35,7 @@ cdef inline void copy_items(Item item, char *to, npy_intp to_stride, const char 
     cdef npy_intp size = sizeof(Item)
     if to_stride == size and stride == 0:
         memcpy(&item, source, size)
-        copy_each(item, to, size, <const char *>&item, 0, count)
+        copy_unrolled(item, to, size, <const char *>&item, 0, count)
     elif to_stride == size and stride == 2 * size:
         copy_each(item, to, size, source, 2 * size, count)
     elif to_stride == size and stride == -size:

@@ -26,7 +26,7 @@ cdef class Plan:
         self.loop_dtypes = tuple([np.dtype(f"u{dtype.itemsize}") if dtype.names else dtype for dtype in self.dtypes])
         self.refusals = {}
         self.program.inputs = len(inputs)
-        self.program.operands = self.program.slots = len(self.dtypes)
+        self.program.operands = len(self.dtypes)
         self.program.lanes = 1
         for k, dtype in enumerate(self.dtypes):
             self.program.sizes[k] = dtype.itemsize
@@ -40,7 +40,7 @@ cdef class Plan:
             step.slots[k] = slot
         self.steps.push_back(step)
         self.program.steps, self.program.step_count = self.steps.data(), self.steps.size()
-        self.program.slots = max(self.program.slots, max(slots) + 1)
+        use_slots(&self.program, max(self.program.operands, self.program.slots, max(slots) + 1))
         return &self.steps.back()
 
     def add_loop(self, size_t address, slots, *, int lanes, int per_item, int rounding, bint ftz, bint fast_math,

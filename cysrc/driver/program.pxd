@@ -60,6 +60,7 @@ cdef struct Step:
 cdef struct Program:
     int inputs, operands, slots, step_count
     int lanes  # loops need a multiple of this many elements
+    int block  # how many elements the buffers hold
     npy_intp sizes[MAX_OPERANDS]
     Step *steps
     double cost  # nanoseconds per element
@@ -77,6 +78,11 @@ cdef cppclass Job:
     void **iterators  # unless NULL, NumPy's iterators supply `data` and `strides`: one for each thread
     atomic[bint] stopped
     Refusal refusal  # set by whoever stops the job for a bad value
+
+
+cdef inline void use_slots(Program *program, int slots) noexcept nogil:
+    program.slots = slots
+    program.block = min(MAX_BLOCK, (SCRATCH_BYTES // slots - CACHE_LINE) // WIDEST_ITEM & -MAX_LANES)
 
 
 cdef inline void prepare(Job *job, const Program *program, char **data, const npy_intp *strides,
@@ -153,8 +159,7 @@ cdef inline void run_blocks(Job *job, char *buffers, npy_intp begin, npy_intp en
     cdef const Program *program = job.program
     cdef char *slots[MAX_SLOTS]
     cdef char *address
-    cdef npy_intp lanes = program.lanes, count, size, stride
-    cdef npy_intp block = min(MAX_BLOCK, (SCRATCH_BYTES // program.slots - CACHE_LINE) // WIDEST_ITEM & -MAX_LANES)
+    cdef npy_intp lanes = program.lanes, block = program.block, count, size, stride
     cdef npy_intp pitch = block * WIDEST_ITEM + CACHE_LINE  # the extra line spreads the buffers over the cache's sets
     cdef bint first = True, unbuffered = program.slots == program.operands
     cdef int k
