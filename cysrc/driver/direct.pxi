@@ -5,8 +5,9 @@ cdef cnp.ndarray NO_DIMENSIONS = np.empty(())
 
 
 cdef inline bint is_walkable(cnp.ndarray array, cnp.ndarray shaped) noexcept:
-    """Whether one stride walks the array, in the shape of `shaped`."""
-    return cnp.PyArray_SAMESHAPE(array, shaped) and (array.ndim <= 1 or cnp.PyArray_IS_C_CONTIGUOUS(array))
+    """Whether one stride walks the array, in the shape and the order of `shaped`."""
+    cdef int order = cnp.NPY_ARRAY_F_CONTIGUOUS if cnp.PyArray_ISFORTRAN(shaped) else cnp.NPY_ARRAY_C_CONTIGUOUS
+    return cnp.PyArray_SAMESHAPE(array, shaped) and (array.ndim <= 1 or cnp.PyArray_CHKFLAGS(array, order))
 
 
 cdef Descr *own_descr(cnp.dtype dtype) except NULL:
@@ -25,7 +26,7 @@ cdef new_scalar(cnp.dtype dtype, Scalar *value):
 
 
 cdef inline new_result(cnp.dtype dtype, cnp.ndarray shaped, char **data):
-    array = PyArray_SimpleNewFromDescr(shaped.ndim, shaped.shape, own_descr(dtype))
+    array = PyArray_Empty(shaped.ndim, shaped.shape, own_descr(dtype), cnp.PyArray_ISFORTRAN(shaped))
     data[0] = (<cnp.ndarray>array).data
     return array
 

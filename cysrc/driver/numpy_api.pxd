@@ -50,7 +50,7 @@ cdef extern from "numpy/ufuncobject.h":
 cdef extern from "numpy/arrayobject.h":
     ctypedef struct Descr "PyArray_Descr":
         pass
-    object PyArray_SimpleNewFromDescr(int nd, const npy_intp *shape, Descr *stolen)
+    object PyArray_Empty(int nd, const npy_intp *shape, Descr *stolen, bint fortran)
     object PyArray_Scalar(void *data, Descr *, PyObject *base)
     Descr *PyArray_DescrNew(Descr *) except NULL
 
