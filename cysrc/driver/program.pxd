@@ -34,6 +34,7 @@ cdef enum:
     SCRATCH_BYTES = 64 * 1024
     CACHE_LINE = 64
     WIDEST_ITEM = 8
+    UNSET = -1  # the rounding mode, while the caller's state still holds
     LONG_PROGRAM = 5  # steps
     LONG_JOB = 64 * 1024  # elements
 
@@ -122,7 +123,17 @@ cdef inline void prefetch_items(const Job *job, char **slots, npy_intp begin, np
                 offset += CACHE_LINE
 
 
-cdef inline bint run_steps(Job *job, char **slots, npy_intp count, bint first) noexcept nogil:
+cdef inline void switch_rounding(int *current, int mode) noexcept nogil:
+    # Two calls, because a switch is much quicker where the same instruction sets the same mode every time.
+    if mode != current[0]:
+        if mode == NEAREST:
+            set_rounding(NEAREST)
+        else:
+            set_rounding(mode)
+        current[0] = mode
+
+
+cdef inline bint run_steps(Job *job, char **slots, npy_intp count, bint first, int *rounding) noexcept nogil:
     """Returns whether every value was accepted. What does not vary is computed in the first block alone."""
     cdef char *arrays[MAX_LOOP_ARRAYS]
     cdef const Step *step
@@ -141,11 +152,8 @@ cdef inline bint run_steps(Job *job, char **slots, npy_intp count, bint first) n
         for k in range(step.slot_count):
             arrays[k] = slots[step.slots[k]]
         if step.action == RUN:
-            if step.rounding != NEAREST:
-                set_rounding(step.rounding)
+            switch_rounding(rounding, step.rounding)
             step.loop(arrays, count * step.per_item, step.ftz, step.fast_math)
-            if step.rounding != NEAREST:
-                set_rounding(NEAREST)
         elif step.action != CHECK:
             copy(arrays[0], step.size, <const char *>&step.low, 0, count, step.size)
         elif (find_outside(<uint32_t>step.low, <uint32_t>step.span, arrays[0], count, &value) if step.size == 4
@@ -162,7 +170,7 @@ cdef inline void run_blocks(Job *job, char *buffers, npy_intp begin, npy_intp en
     cdef npy_intp lanes = program.lanes, block = program.block, count, size, stride
     cdef npy_intp pitch = block * WIDEST_ITEM + CACHE_LINE  # the extra line spreads the buffers over the cache's sets
     cdef bint first = True, unbuffered = program.slots == program.operands
-    cdef int k
+    cdef int k, rounding = UNSET
     for k in range(program.operands):
         unbuffered &= job.strides[k] == program.sizes[k]
     for k in range(program.operands, program.slots):
@@ -181,7 +189,7 @@ cdef inline void run_blocks(Job *job, char *buffers, npy_intp begin, npy_intp en
                     copy(slots[k], size, address, 0, lanes, size)
                 if count > 1:
                     copy(slots[k], size, address, stride, count, size)
-        if not run_steps(job, slots, max(count, lanes), first):
+        if not run_steps(job, slots, max(count, lanes), first, &rounding):
             return
         for k in range(program.inputs, program.operands):
             size, stride = program.sizes[k], job.strides[k]
@@ -199,6 +207,7 @@ cdef inline void run_fold(Job *job, char *buffers, npy_intp begin, npy_intp end)
     cdef char[(MAX_BLOCK + MAX_LANES) * WIDEST_ITEM] values
     cdef char *slots[MAX_SLOTS]
     cdef npy_intp lanes = job.program.lanes, size = job.program.sizes[0], value_size = job.program.sizes[1], count, i
+    cdef int rounding = UNSET
     for i in range(2, job.program.slots):
         slots[i] = buffers + i * MAX_LANES * WIDEST_ITEM
     slots[0] = slots[2]
@@ -209,7 +218,7 @@ cdef inline void run_fold(Job *job, char *buffers, npy_intp begin, npy_intp end)
         copy(&values[count * value_size], value_size, values, 0, lanes, value_size)
         for i in range(count):
             slots[1] = &values[i * value_size]
-            if not run_steps(job, slots, lanes, True):
+            if not run_steps(job, slots, lanes, True, &rounding):
                 return
             copy(job.data[2] + (begin + i) * job.strides[2], 0, slots[2], 0, 1, size)
         begin += count
@@ -222,7 +231,6 @@ cdef inline void run_range(Job *job, npy_intp begin, npy_intp end) noexcept nogi
     cdef FpState saved = save_fp_state()
     cdef int output = job.program.inputs
     cdef npy_intp head = 0
-    set_rounding(NEAREST)
     if job.folds:
         run_fold(job, buffers, begin, end)
     else:
