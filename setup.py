@@ -1,7 +1,7 @@
 """Builds the driver once, and each catalogue group's kernels once per instruction set.
 
 DEVMATH_BUILD narrows a development build to the modules that match one of its patterns:
-`DEVMATH_BUILD="cast_v4 sfu_*" python setup.py build_ext --inplace`.
+`DEVMATH_BUILD="cast_v4 roots_*" python setup.py build_ext --inplace`.
 """
 
 import os
@@ -19,7 +19,12 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 if platform.machine() == "x86_64":
-    INSTRUCTION_SETS = {"v4": ["-march=x86-64-v4"], "v3": ["-march=x86-64-v3"], "portable": ["-march=x86-64-v2"]}
+    INSTRUCTION_SETS = {
+        "vbmi": ["-march=x86-64-v4", "-mavx512vbmi", "-mavx512vbmi2", "-mavx512vnni"],
+        "v4": ["-march=x86-64-v4"],
+        "v3": ["-march=x86-64-v3"],
+        "portable": ["-march=x86-64-v2"],
+    }
 else:
     INSTRUCTION_SETS = {"portable": []}
 

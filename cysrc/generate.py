@@ -34,8 +34,8 @@ def expand(template: str, target: Path, **names: Any) -> None:
 def generate(folder: Path) -> dict[str, Any]:
     """Writes the generated sources into `folder`, and returns the catalogue's groups."""
     groups: dict[str, Any] = load("catalogue").groups()
-    expand("lanes/lanes.pxd.tp", folder / "lanes.pxd")
-    expand("lanes/packed.pxd.tp", folder / "packed.pxd")
+    for layer in "lanes", "packed", "rows":
+        expand(f"lanes/{layer}.pxd.tp", folder / f"{layer}.pxd")
     expand("kernels/sfu_tables.pxd.tp", folder / "sfu_tables.pxd", path=SOURCES / "kernels/sfu_tables.tsv")
     for name, group in groups.items():
         expand("loops.pyx.tp", folder / f"{name}.pyx", group=group)

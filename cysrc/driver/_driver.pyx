@@ -27,5 +27,5 @@ include "scalars.pxi"
 
 
 def processor_level():
-    """The x86-64 level that this processor runs. Other architectures count as 2."""
+    """The x86-64 level that this processor runs, or 5 for v4 with VBMI, VBMI2 and VNNI. Other architectures are 2."""
     return isa_level()

@@ -5,7 +5,7 @@ from kernels.arithmetic cimport multiply_f32
 from kernels.formats cimport Format, narrow_rounded, widen, HALF
 from kernels.policy cimport INFINITY, MIN_NORMAL_32, canonical, copy_sign, flush, magnitude
 from kernels.sfu cimport (
-    is_positive_normal, rcp_is_special, root_special, sfu_cos, sfu_ex2, sfu_ex2_normal, sfu_ex2_special,
+    is_positive_normal, rcp_is_special, root_special, sfu_cos, sfu_ex2, sfu_ex2_fixed, sfu_ex2_normal, sfu_ex2_special,
     sfu_lg2_normal, sfu_rcp_normal, sfu_rcp_special, sfu_rsqrt_normal, sfu_sin, sfu_sqrt_normal, sfu_tanh,
 )
 
@@ -18,15 +18,18 @@ cdef inline f32 normalised(f32 x, bint ftz) noexcept nogil:
     return x if ftz else x * if_subnormal(x, 2.0**24, 1.0)
 
 
-cdef inline f32 approx_ex2(f32 x, bint ftz) noexcept nogil:
-    cdef mask halved
-    cdef f32 result
+cdef inline f32 extreme_ex2(f32 x, bint ftz) noexcept nogil:
+    cdef mask halved = x < (-INFINITY if ftz else -126.0)
+    x = select(halved, x * 0.5, x)
+    cdef f32 result = sfu_ex2_special(x, sfu_ex2_normal(x))
+    return select(halved, result * result, result)
+
+
+cdef inline f32 approx_ex2(f32 x, u32 argument, bint ftz) noexcept nogil:
+    """Given ex2_argument(x)."""
     if any(~(magnitude(x) <= 126.0)):
-        halved = x < (-INFINITY if ftz else -126.0)
-        x = select(halved, x * 0.5, x)
-        result = sfu_ex2_special(x, outlined_f32(sfu_ex2_normal, x))
-        return select(halved, result * result, result)
-    return sfu_ex2_normal(x)
+        return outlined_f32(extreme_ex2, x, ftz)
+    return sfu_ex2_fixed(argument)
 
 
 cdef inline f32 approx_lg2(f32 x, bint ftz) noexcept nogil:
@@ -85,12 +88,16 @@ cdef inline f32 approx_rcp(f32 x, bint ftz) noexcept nogil:
     return sfu_rcp_normal(x)
 
 
-cdef inline f32 fast_exp(f32 x, bint ftz) noexcept nogil:
-    return approx_ex2(x * 1.442695, ftz)
+cdef inline f32 log2_of_exp(f32 x) noexcept nogil:
+    return x * 1.442695
 
 
-cdef inline f32 fast_exp10(f32 x, bint ftz) noexcept nogil:
-    return approx_ex2(x * 3.321928, ftz)
+cdef inline f32 log2_of_exp10(f32 x) noexcept nogil:
+    return x * 3.321928
+
+
+cdef inline f32 log2_of_power(f32 base, f32 exponent, bint ftz) noexcept nogil:
+    return flush(exponent, ftz) * approx_lg2(base, ftz)
 
 
 cdef inline f32 fast_log(f32 x, bint ftz) noexcept nogil:
@@ -99,10 +106,6 @@ cdef inline f32 fast_log(f32 x, bint ftz) noexcept nogil:
 
 cdef inline f32 fast_log10(f32 x, bint ftz) noexcept nogil:
     return canonical(approx_lg2(x, ftz) * 0.30103)
-
-
-cdef inline f32 fast_pow(f32 base, f32 exponent, bint ftz) noexcept nogil:
-    return approx_ex2(flush(exponent, ftz) * approx_lg2(base, ftz), ftz)
 
 
 cdef inline f32 fast_sincos(f32 x, f32 &cosine) noexcept nogil:

@@ -5,7 +5,7 @@ from kernels.policy cimport (
     FRACTION_32, INFINITY, MIN_NORMAL_64, SIGN_32, canonical, flip_sign, high_word, magnitude, nan_from,
 )
 from kernels.seeds cimport from_high_word, is_positive_normal_f64, refined_rcp
-from kernels.sfu cimport is_positive_normal, sfu_ex2_normal, sfu_lg2_normal
+from kernels.sfu cimport ex2_argument, is_positive_normal, lg2_size, sfu_ex2_normal, sfu_lg2_normal
 
 cdef extern from *:
     """
@@ -26,27 +26,34 @@ cdef inline real cube_root_special(real x, real root, bint reciprocal) noexcept 
         return nan_from(x, root)
 
 
-cdef inline f32 root_from_logarithm(f32 a, f32 log2_a, bint reciprocal) noexcept nogil:
-    """Newton's step, on a**(-1/3) for the reciprocal, and otherwise on a * a**(-2/3)."""
-    cdef f32 seed, root
+cdef inline f32 refined_root(f32 x, f32 seed, bint reciprocal) noexcept nogil:
+    """Newton's step, from a seed for |x|**(-1/3) if the reciprocal is wanted, and otherwise for |x|**(-2/3)."""
     if reciprocal:
-        seed = sfu_ex2_normal(log2_a * (-1.0 / 3.0))
-        return fma(fma(-a * seed, seed * seed, 1.0), seed * (1.0 / 3.0), seed)
-    seed = sfu_ex2_normal(log2_a * (-2.0 / 3.0))
-    root = a * seed
+        return flip_sign(fma(fma(-magnitude(x) * seed, seed * seed, 1.0), seed * (1.0 / 3.0), seed), x)
+    cdef f32 root = x * seed
     return fma(fma(root * seed, root, -1.0) * (-1.0 / 3.0), root, root)
 
 
-cdef inline f32 cube_root_f32_special(f32 x, bint reciprocal) noexcept nogil:
-    cdef f32 a = magnitude(x)
-    return cube_root_special(x, root_from_logarithm(a, approx_lg2(a, False), reciprocal), reciprocal)
+cdef inline u32 seed_argument(f32 x, bint reciprocal) noexcept nogil:
+    """The seed's ex2 argument, for normal x."""
+    if reciprocal:
+        return ex2_argument(sfu_lg2_normal(magnitude(x)) * (-1.0 / 3.0))
+    # Inverting takes a unit off a whole negative argument, and no cube root shows it.
+    cdef i32 negative
+    cdef f32 size = lg2_size(magnitude(x), negative)
+    return as_u32(to_i32(size * (2.0 / 3.0)) ^ ~negative)
 
 
-cdef inline f32 cube_root_f32(f32 x, bint reciprocal) noexcept nogil:
+cdef inline f32 extreme_cube_root(f32 x, bint reciprocal) noexcept nogil:
     cdef f32 a = magnitude(x)
-    if any(~is_positive_normal(a)):
-        return outlined_f32(cube_root_f32_special, x, reciprocal)
-    return flip_sign(root_from_logarithm(a, sfu_lg2_normal(a), reciprocal), x)
+    cdef f32 seed = sfu_ex2_normal(approx_lg2(a, False) * (-1.0 / 3.0 if reciprocal else -2.0 / 3.0))
+    return cube_root_special(x, refined_root(a, seed, reciprocal), reciprocal)
+
+
+cdef inline f32 cube_root_f32(f32 x, f32 seed, bint reciprocal) noexcept nogil:
+    if any(~is_positive_normal(magnitude(x))):
+        return outlined_f32(extreme_cube_root, x, reciprocal)
+    return refined_root(x, seed, reciprocal)
 
 
 cdef inline f64 cube_root_normal(f64 a, bint reciprocal) noexcept nogil:

@@ -26,7 +26,15 @@ cdef inline f32 multiply_toward_zero(f32 a, f32 b) noexcept nogil:
 
 cdef inline f32 to_f32_toward_zero(i32 x) noexcept nogil:
     """For x >= 0. Shifted by 24, the leading bit clears the one that would round up."""
-    return to_f32(x & ~(x >> 24))
+    return to_f32_truncated(x) if STATIC_ROUNDING else to_f32(x & ~(x >> 24))
+
+
+cdef inline f32 reciprocal_toward_zero(f32 x) noexcept nogil:
+    """For normal results."""
+    cdef f32 nearest = 1.0 / x
+    if STATIC_ROUNDING:
+        return divide_truncated(f32(1.0), x)
+    return as_f32(as_i32(nearest) + (as_i32(fma(-x, nearest, 1.0)) >> 31))
 
 
 cdef inline f32 fma_to_odd(f32 a, f32 b, f32 c) noexcept nogil:

@@ -3,11 +3,11 @@
 # The order of operations, the thresholds and the polynomials were fitted to an H100's outputs.
 from lanes cimport *
 from kernels.directed cimport multiply_toward_zero
-from kernels.exponential32 cimport LN2_32, LOG2E_32, add_to_exponent, expf, scaled_ex2
+from kernels.exponential32 cimport LN2_32, LOG2E_32, add_to_exponent, expf, scaled_argument
 from kernels.exponential64 cimport exp
 from kernels.policy cimport INFINITY, magnitude, nan_f32, nan_from
 from kernels.seeds cimport refined_rcp
-from kernels.sfu cimport sfu_ex2_normal, sfu_rcp_normal
+from kernels.sfu cimport sfu_ex2_fixed, sfu_ex2_normal, sfu_rcp_normal
 
 cdef extern from *:
     """
@@ -106,7 +106,7 @@ cdef inline f32 decay(f32 s) noexcept nogil:
     cdef f32 r = fma(to_f32(n), -1.9046542e-09, fma(to_f32(n), LN2_32, -s))
     if any(s > 86.0):
         return outlined_f32(sfu_ex2_normal, r * LOG2E_32) * add_to_exponent(f32(1.0), as_u32(-n))
-    return scaled_ex2(r * (LOG2E_32 * 2.0**23), as_u32(-n))
+    return sfu_ex2_fixed(scaled_argument(r * (LOG2E_32 * 2.0**23), as_u32(-n)))
 
 
 cdef inline real complementary_erf(real x) noexcept nogil:

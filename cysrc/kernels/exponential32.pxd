@@ -8,8 +8,14 @@ cdef extern from *:
     """
     constexpr float LN2_32 = 0x1.62e43p-1f, LOG2E_32 = 0x1.715476p0f;
     constexpr float SHIFTER_32 = 0x1.8p23f;  // adding it rounds to an integer, and leaves that in the low bits
+    struct Base { float high, low; };  // their sum is its base-2 logarithm
+    constexpr Base BASE_E = {LOG2E_32, 1.925963e-08f}, BASE_10 = {3.321928f, 7.059537e-08f};
     """
     const float LN2_32, LOG2E_32, SHIFTER_32
+
+    ctypedef struct Base:
+        float high, low
+    const Base BASE_E, BASE_10
 
 
 cdef inline f32 add_to_exponent(f32 x, u32 n) noexcept nogil:
@@ -17,10 +23,10 @@ cdef inline f32 add_to_exponent(f32 x, u32 n) noexcept nogil:
     return as_f32(bits(x) + (n << 23))
 
 
-cdef inline f32 scaled_ex2(f32 fixed, u32 n) noexcept nogil:
-    """sfu_ex2(fixed / 2**23) * 2**n, for an argument above -1 and a normal result."""
+cdef inline u32 scaled_argument(f32 fixed, u32 n) noexcept nogil:
+    """The argument for sfu_ex2(fixed / 2**23) * 2**n, where the first is above -1 and the result normal."""
     cdef i32 whole = to_i32(fixed)
-    return sfu_ex2_fixed(as_u32(whole + (whole >> 31)) + (n << 23))
+    return as_u32(whole + (whole >> 31)) + (n << 23)
 
 
 cdef inline f32 shifted_binade(f32 position) noexcept nogil:
@@ -32,30 +38,32 @@ cdef inline f32 shifted_binade(f32 position) noexcept nogil:
     return as_f32(as_i32(nearest) + (as_i32(fma(position, 252.0, SHIFTER_32 - 126 - nearest)) >> 31))
 
 
-cdef inline f32 extreme_exponential(f32 x, float high, float low, float slope) noexcept nogil:
+cdef inline f32 binade_position(f32 x, Base base) noexcept nogil:
+    return fma(x, base.high / <float>252, 0.5)
+
+
+cdef inline f32 extreme_exponential(f32 x, Base base) noexcept nogil:
     """`exponential` for any x. The exponent saturates, and the product underflows or overflows."""
-    cdef f32 shifted = shifted_binade(saturate(fma(x, slope, 0.5)))
-    cdef f32 fraction = fma(x, low, fma(x, high, SHIFTER_32 - shifted))
+    cdef f32 shifted = shifted_binade(saturate(binade_position(x, base)))
+    cdef f32 fraction = fma(x, base.low, fma(x, base.high, SHIFTER_32 - shifted))
     return canonical(sfu_ex2(fraction) * add_to_exponent(f32(1.0), bits(shifted)))
 
 
-cdef inline f32 exponential(f32 x, float high, float low) noexcept nogil:
-    """b**x = 2**n * ex2(x log2(b) - n), with log2(b) = high + low, and n near floor(x log2(b))."""
-    cdef float slope = high / <float>252
-    cdef f32 shifted, minus_n
-    if any(~(magnitude(x) < 125 / high)):
-        return outlined_f32(extreme_exponential, x, high, low, slope)
-    shifted = shifted_binade(fma(x, slope, 0.5))
-    minus_n = fma(shifted, -(2.0**23), SHIFTER_32 * 2.0**23)  # from here on, in units of 2**-23
-    return scaled_ex2(fma(x, low * 2.0**23, fma(x, high * 2.0**23, minus_n)), bits(shifted))
+cdef inline u32 exponential_argument(f32 x, Base base) noexcept nogil:
+    """b**x = 2**n * ex2(x log2(b) - n), with n near floor(x log2(b))."""
+    cdef f32 shifted = shifted_binade(binade_position(x, base))
+    cdef f32 minus_n = fma(shifted, -(2.0**23), SHIFTER_32 * 2.0**23)  # from here on, in units of 2**-23
+    return scaled_argument(fma(x, base.low * 2.0**23, fma(x, base.high * 2.0**23, minus_n)), bits(shifted))
+
+
+cdef inline f32 exponential(f32 x, u32 argument, Base base) noexcept nogil:
+    if any(~(magnitude(x) < 125 / base.high)):
+        return outlined_f32(extreme_exponential, x, base)
+    return sfu_ex2_fixed(argument)
 
 
 cdef inline f32 expf(f32 x) noexcept nogil:
-    return exponential(x, LOG2E_32, 1.925963e-08)
-
-
-cdef inline f32 exp10f(f32 x) noexcept nogil:
-    return exponential(x, 3.321928, 7.059537e-08)
+    return exponential(x, exponential_argument(x, BASE_E), BASE_E)
 
 
 cdef inline f32 scaled_expm1(f32 x, f32 scale) noexcept nogil:

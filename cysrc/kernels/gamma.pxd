@@ -52,7 +52,7 @@ cdef inline f32 stirling_exponent_f32(f32 a, f32 &shifted) noexcept nogil:
     """log2(a**(a - 1/2) e**-a) - n, for the nearest integer n. `shifted` is SHIFTER_32 + n."""
     cdef f32 exponent, log_tail
     cdef f32 m = split_normal(a, SQRT_HALF_32, exponent)
-    cdef f32 log_head = extended_log2(m, exponent, log_tail, False)
+    cdef f32 log_head = extended_log2(m, exponent, quick_rcp(m + 1.0), log_tail, False)
     cdef f32 gain = log_head * (a - 0.5), loss = a * LOG2E_32
     cdef f32 gain_tail = fma(log_tail, a - 0.5, fma(log_head, a - 0.5, -gain))
     cdef f32 loss_tail = fma(a, 1.925963e-08, fma(a, LOG2E_32, -loss))

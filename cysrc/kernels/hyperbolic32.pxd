@@ -1,42 +1,46 @@
 # Float32 hyperbolic functions and their inverses. Forms, thresholds and polynomials were fitted to an H100's outputs.
 from lanes cimport *
-from kernels.exponential32 cimport LN2_32, LOG2E_32, scaled_ex2
+from kernels.exponential32 cimport LN2_32, LOG2E_32, scaled_argument
 from kernels.logarithm32 cimport log1pf_finite
 from kernels.policy cimport INFINITY, canonical, flip_sign, magnitude, nan_f32
-from kernels.sfu cimport sfu_ex2_fixed, sfu_rcp_normal, sfu_rsqrt_normal
+from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_normal
 
 
-cdef inline f32 mean_of_exponentials(f32 a, float sign) noexcept nogil:
-    """(e**a + sign * e**-a) / 2 for a >= 0, from q = e**a / 4, which is finite until after the result overflows."""
-    cdef f32 x = minimum(a, 90.0)
-    cdef i32 n = minimum(to_i32(x * LOG2E_32), 126)
-    cdef f32 r = fma(to_f32(n), 1.9046542e-09, fma(to_f32(n), -LN2_32, x))
-    cdef f32 q = scaled_ex2(r * (LOG2E_32 * 2.0**23), as_u32(n - 2))
+cdef inline u32 quarter_exp_argument(f32 x) noexcept nogil:
+    """The ex2 argument for q = e**|x| / 4, which is finite until after sinh and cosh overflow."""
+    cdef f32 a = minimum(magnitude(x), 90.0)
+    cdef i32 n = minimum(to_i32(a * LOG2E_32), 126)
+    cdef f32 r = fma(to_f32(n), 1.9046542e-09, fma(to_f32(n), -LN2_32, a))
+    return scaled_argument(r * (LOG2E_32 * 2.0**23), as_u32(n - 2))
+
+
+cdef inline f32 mean_of_exponentials(f32 q, float sign) noexcept nogil:
+    """(e**|x| + sign * e**-|x|) / 2."""
     return fma(q, 2.0, sfu_rcp_normal(minimum(q, 2.0**64)) * (sign / 8))
 
 
-cdef inline f32 coshf(f32 x) noexcept nogil:
-    return select(x != x, nan_f32(), mean_of_exponentials(magnitude(x), 1))
+cdef inline f32 coshf(f32 x, f32 q) noexcept nogil:
+    return select(x != x, nan_f32(), mean_of_exponentials(q, 1))
 
 
-cdef inline f32 sinhf(f32 x) noexcept nogil:
+cdef inline f32 sinhf(f32 x, f32 q) noexcept nogil:
     """x + x**3 P(x**2) below 1, where the exponentials would cancel."""
     cdef f32 a = magnitude(x)
     cdef f32 square = x * x
     cdef f32 small = fma(horner(square, 0.16666667, 0.00833335, 0.0001983616, 2.816951e-06) * square, a, a)
-    if all(a < 1.0):
-        return flip_sign(small, x)
-    return canonical(flip_sign(select(a >= 1.0, mean_of_exponentials(a, -1), small), x))
+    return canonical(flip_sign(select(a >= 1.0, mean_of_exponentials(q, -1), small), x))
 
 
-cdef inline f32 tanhf(f32 x) noexcept nogil:
-    """x + x**3 P(x**2) below 0.6, and 1 - 2 / (e**2x + 1) above, which has reached 1 at x = 10."""
+cdef inline u32 growth_argument(f32 x) noexcept nogil:
+    """The ex2 argument for growth = e**2|x|. tanh has reached 1 at x = 10."""
+    return as_u32(to_i32(minimum(magnitude(x), 10.0) * (LOG2E_32 * 2.0**24)))
+
+
+cdef inline f32 tanhf(f32 x, f32 growth) noexcept nogil:
+    """x + x**3 P(x**2) below 0.6, and 1 - 2 / (growth + 1) above."""
     cdef f32 a = magnitude(x)
     cdef f32 square = x * x
     cdef f32 small = fma(horner(square, -0.33332768, 0.13315298, -0.052303962, 0.015739683) * square, a, a)
-    if all(a < 0.6):
-        return flip_sign(small, x)
-    cdef f32 growth = sfu_ex2_fixed(as_u32(to_i32(minimum(a, 10.0) * (LOG2E_32 * 2.0**24))))
     return canonical(flip_sign(select(a >= 0.6, fma(sfu_rcp_normal(growth + 1.0), -2.0, 1.0), small), x))
 
 
@@ -46,11 +50,16 @@ cdef inline f32 log1p_of_excess(f32 x, f32 excess, mask huge, f32 huge_excess) n
     return select(x < INFINITY, select(huge, result + LN2_32, result), x)
 
 
-cdef inline f32 asinhf(f32 x) noexcept nogil:
-    """log1p(x + x**2 / (1 + sqrt(1 + x**2))), and log1p(x) + ln 2 above 2**23."""
-    cdef f32 a = magnitude(x)
+cdef inline f32 one_plus_hypotenuse(f32 x) noexcept nogil:
+    """1 + sqrt(1 + x**2)."""
     cdef f32 radicand = fma(x, x, 1.0)
-    cdef f32 excess = fma(a, a * sfu_rcp_normal(fma(radicand, sfu_rsqrt_normal(radicand), 1.0)), a)
+    return fma(radicand, sfu_rsqrt_normal(radicand), 1.0)
+
+
+cdef inline f32 asinhf(f32 x, f32 inverse) noexcept nogil:
+    """log1p(x + x**2 * inverse) with inverse = 1 / one_plus_hypotenuse(x), and log1p(x) + ln 2 above 2**23."""
+    cdef f32 a = magnitude(x)
+    cdef f32 excess = fma(a, a * inverse, a)
     if any(~(a <= 2.0**23)):
         return canonical(flip_sign(outlined_f32(log1p_of_excess, a, excess, a > 2.0**23, a), x))
     return flip_sign(log1pf_finite(excess), x)

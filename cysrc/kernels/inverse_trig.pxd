@@ -3,7 +3,7 @@ from lanes cimport *
 from kernels.arithmetic cimport divide_f32
 from kernels.policy cimport INFINITY_64, copy_sign, flip_sign, like, magnitude, nan_f32, nan_f64, nan_from, sign_bit
 from kernels.seeds cimport refined_rcp, rsqrt_seed_normal
-from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_even
+from kernels.sfu cimport sfu_rcp_normal
 
 cdef extern from *:
     """
@@ -23,22 +23,22 @@ cdef inline real plus_right_angles(real angle, real count) noexcept nogil:
         return fma(count, HALF_PI, angle)
 
 
-cdef inline f32 half_angle_sine(f32 &a) noexcept nogil:
-    """sqrt((1 - a) / 2) for 1/2 < a <= 1, by a Newton step. Its arc sine is acos(a) / 2."""
-    cdef f32 z = fma(a, -0.5, 0.5)
-    cdef f32 seed = sfu_rsqrt_even(z)
-    cdef f32 root = z * seed
+cdef inline f32 half_versine(f32 x) noexcept nogil:
+    return fma(magnitude(x), -0.5, 0.5)
+
+
+cdef inline f32 half_angle_sine(f32 x, f32 seed) noexcept nogil:
+    """sqrt(half_versine(x)) for 1/2 < |x| <= 1, by a Newton step on its rsqrt. Its arc sine is acos(|x|) / 2."""
+    cdef f32 root = half_versine(x) * seed
     cdef f32 minus_half_seed = as_f32(bits(seed) + 0x7f800000)  # an integer sum is quicker than the product
-    a = after(a, seed)
     return fma(fma(root, minus_half_seed, 0.5), root, root)
 
 
-cdef inline f32 asinf(f32 x) noexcept nogil:
+cdef inline f32 asinf(f32 x, f32 seed) noexcept nogil:
     """t + t**3 P(t**2) up to 0.56, and pi/2 - 2 asin(sqrt((1 - x) / 2)) above."""
     cdef f32 a = magnitude(x)
-    cdef f32 sine = half_angle_sine(a)
     cdef mask large = a > 0.56
-    cdef f32 t = select(large, sine, a)
+    cdef f32 t = select(large, half_angle_sine(x, seed), a)
     cdef f32 square = t * t
     cdef f32 y = fma(horner(square, 0.16667181, 0.074823014, 0.046769053, 0.01877336, 0.05025002) * square, t, t)
     y = select(large, plus_right_angles(-y, f32(0.5)), y)
@@ -46,12 +46,11 @@ cdef inline f32 asinf(f32 x) noexcept nogil:
     return select(after(a, square) <= 1.0, flip_sign(y, x), nan_f32())
 
 
-cdef inline f32 acosf(f32 x) noexcept nogil:
+cdef inline f32 acosf(f32 x, f32 seed) noexcept nogil:
     """pi/2 - asin(x) up to |x| = 0.56. Beyond, twice the arc sine of sqrt((1 - |x|) / 2), or pi minus that."""
     cdef f32 a = magnitude(x)
-    cdef f32 sine = half_angle_sine(a)
     cdef mask large = a > 0.56
-    cdef f32 t = select(large, sine, x)
+    cdef f32 t = select(large, half_angle_sine(x, seed), x)
     cdef f32 square = t * t
     cdef f32 p = horner(square, 0.16666707, 0.07498904, 0.044709418, 0.030762933, 0.01698052, 0.035382207)
     cdef f32 y = fma(p * square, t, t)

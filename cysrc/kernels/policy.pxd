@@ -65,7 +65,7 @@ cdef inline f64 nan_f64() noexcept nogil:
 
 cdef inline f32 canonical(f32 x) noexcept nogil:
     """Float32 arithmetic has one NaN."""
-    return select(x != x, nan_f32(), x)
+    return replace_nan(x, nan_f32())
 
 
 cdef inline f64 quiet(f64 nan) noexcept nogil:

@@ -104,13 +104,17 @@ cdef inline real cosine_pi(real x) noexcept nogil:
     return result
 
 
-cdef inline f32 tangent_in_quadrant_f32(f32 r, mask odd) noexcept nogil:
-    """tan(r) = r + r**3 P(r**2), and -1 / tan(r) in odd quadrants."""
+cdef inline f32 tangent_series(f32 r) noexcept nogil:
+    """r + r**3 P(r**2)."""
     cdef f32 square = r * r
     cdef f32 p = horner(square, 0.3333323, 0.13337791, 0.053466797, 0.024291992, 0.0032653809, 0.009338379)
     # The GPU leaves the polynomial out for this one remainder, whatever x it comes from.
-    cdef f32 t = select(magnitude(r) == 0.00049096695, r, fma(p, square * r, r))
-    return select(odd, -sfu_rcp_normal(t), t)
+    return select(magnitude(r) == 0.00049096695, r, fma(p, square * r, r))
+
+
+cdef inline f32 tanf(f32 x, f32 t, f32 quadrant) noexcept nogil:
+    """Given the tangent t of the reduced angle. It is -1 / t in odd quadrants."""
+    return nan_unless_finite(x, select(is_odd_quadrant(quadrant), -sfu_rcp_normal(t), t), is_huge_angle(x))
 
 
 cdef inline f64 negative_reciprocal_from_seed(f64 t, f64 t_error) noexcept nogil:
@@ -133,7 +137,7 @@ cdef inline f64 negative_reciprocal(f64 t, f64 t_error) noexcept nogil:
     return result
 
 
-cdef inline f64 tangent_in_quadrant_f64(f64 r, mask odd) noexcept nogil:
+cdef inline f64 tangent_in_quadrant(f64 r, mask odd) noexcept nogil:
     """As for float32, but the reciprocal also takes in the rounding error of tan(r)."""
     cdef f64 square = r * r
     cdef f64 excess = square * horner(
@@ -147,11 +151,5 @@ cdef inline f64 tangent_in_quadrant_f64(f64 r, mask odd) noexcept nogil:
     return select(odd, negative_reciprocal(select(odd, t, 1.0), fma(excess, r, r - t)), t)
 
 
-cdef inline real tangent(real x) noexcept nogil:
-    cdef real quadrant, result
-    cdef real r = reduce_angle(x, quadrant)
-    if real is f32:
-        result = tangent_in_quadrant_f32(r, is_odd_quadrant(quadrant))
-    else:
-        result = tangent_in_quadrant_f64(r, is_odd_quadrant(quadrant))
-    return nan_unless_finite(x, result, is_huge_angle(x))
+cdef inline f64 tan(f64 x, f64 r, f64 quadrant) noexcept nogil:
+    return nan_unless_finite(x, tangent_in_quadrant(r, is_odd_quadrant(quadrant)), is_huge_angle(x))

@@ -21,8 +21,9 @@ inline void set_rounding(int mode) { restore_fp_state(0x1fbf | mode << 13); }
 
 inline int isa_level() {
     if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))) return 2;
-    return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512cd") ? 4 : 3;
+    if (!(__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+          __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512cd"))) return 3;
+    return __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vnni") ? 5 : 4;
 }
 #elif defined(__aarch64__)
 struct FpState { uint64_t control, status; };

@@ -129,13 +129,30 @@ DM_INLINE u8 to_bool(u16 all_ones) { return convert<uint8_t>(all_ones & 1); }
 #define DM_UNARY(name) template <class L> DM_INLINE L name(L a) { return each(DM_EACH(reg::name(x), auto x), a); }
 #define DM_BINARY(name) template <class L> DM_INLINE L name(L a, L b) { return each(DM_EACH(reg::name(x, y), auto x, auto y), a, b); }
 DM_UNARY(sqrt) DM_UNARY(rint) DM_UNARY(floor) DM_UNARY(ceil) DM_UNARY(trunc)
-DM_BINARY(after) DM_BINARY(minimum) DM_BINARY(maximum) DM_BINARY(dot_pairs) DM_BINARY(multiply_high) DM_BINARY(multiply_words)
+DM_BINARY(after) DM_BINARY(minimum) DM_BINARY(maximum) DM_BINARY(replace_nan) DM_BINARY(dot_pairs)
+DM_BINARY(multiply_high) DM_BINARY(multiply_words)
 
 template <class L> DM_INLINE L fma(L a, L b, L c) { return each(DM_EACH(reg::fma(x, y, z), auto x, auto y, auto z), a, b, c); }
+DM_INLINE i32 dot_pairs(i32 a, i32 b, i32 c) { return each(DM_EACH(reg::dot_pairs(x, y, z), auto x, auto y, auto z), a, b, c); }
 
 template <class L> DM_INLINE L fma_rounded(L a, L b, L c, int mode) {
     if constexpr (STATIC_ROUNDING) return each(DM_EACH(reg::fma(x, y, z, mode), auto x, auto y, auto z), a, b, c);
     else return reg::with_rounding(mode, DM_EACH(fma(x, y, z), L x, L y, L z), a, b, c);
+}
+DM_INLINE f32 divide_truncated(f32 a, f32 b) {
+    auto divide = DM_EACH(x / y, f32 x, f32 y, f32);
+#if defined(__AVX512F__)
+    return each(DM_EACH((vec<float>)_mm512_div_round_ps(x, y, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC), auto x, auto y), a, b);
+#else
+    return reg::with_rounding(ZERO, divide, a, b, b);
+#endif
+}
+DM_INLINE f32 to_f32_truncated(i32 a) {
+#if defined(__AVX512F__)
+    return each(DM_EACH((vec<float>)_mm512_cvt_roundepi32_ps(reg::raw(x), _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC), auto x), a);
+#else
+    return reg::with_rounding(ZERO, DM_EACH(convert<float>(reinterpret<i32>(x)), f32 x, f32, f32), reinterpret<f32>(a), f32(0), f32(0));
+#endif
 }
 
 template <class L, class C, class... Higher> DM_INLINE L horner(L x, C constant, Higher... higher) {
@@ -161,34 +178,10 @@ DM_INLINE u32 to_high_half(u16 x) { return convert<uint32_t>(x) << 16; }
 DM_INLINE u16 high_half(u32 x) { return convert<uint16_t>(x >> 16); }
 #endif
 
-// Two registers pack into one in the order that the quick unpacking instructions undo: four lanes of each in turn.
-template <int Shift = 0, int N> DM_INLINE lanes<uint16_t, N> pack(lanes<uint32_t, N> x) {
-    if constexpr (lanes<uint16_t, N>::split) return join(pack<Shift>(low(x)), pack<Shift>(high(x)));
-    else if constexpr (!x.split) return convert<uint16_t>(x >> Shift);
-    else return [&]<int... K>(std::integer_sequence<int, K...>) __attribute__((always_inline)) {
-        return __builtin_shufflevector((vec<uint16_t>)low(x).v, (vec<uint16_t>)high(x).v, (K / 4 % 2 * N + K / 8 * 8 + K % 4 * 2 + Shift / 16)...);
-    }(indices<N>());
-}
-template <int N> DM_INLINE lanes<int32_t, N> unpack(lanes<uint16_t, N> lower, lanes<uint16_t, N> upper) {
-    if constexpr (lower.split) return join(unpack(low(lower), low(upper)), unpack(high(lower), high(upper)));
-    else if constexpr (!lanes<int32_t, N>::split) return convert<int32_t>(upper) << 16 | convert<int32_t>(lower);
-    else return [&]<int... K>(std::integer_sequence<int, K...>) __attribute__((always_inline)) {
-        return join(wrap((vec<int32_t>)__builtin_shufflevector(lower.v, upper.v, (K % 2 * N + K / 8 * 8 + K % 8 / 2)...)),
-                    wrap((vec<int32_t>)__builtin_shufflevector(lower.v, upper.v, (K % 2 * N + K / 8 * 8 + K % 8 / 2 + 4)...)));
-    }(indices<N>());
-}
-
-template <int Shift = 0, class T, int N, int Count> DM_INLINE lanes<T, Count> lookup(const T (&table)[N], lanes<uint32_t, Count> index) {
+template <class T, int N> DM_INLINE lanes<T, LANES> lookup(const T (&table)[N], u32 index) {
     static_assert((N & (N - 1)) == 0, "a table's length is a power of two");
     const T *rows = table;
-#if defined(__AVX512F__)
-    if constexpr (std::is_integral_v<T> && sizeof(T) == 4 && N >= 64 && N <= 256 && Count == 32) {
-        auto i = pack<Shift>(index).v;
-        return convert<T>(unpack(wrap(reg::lookup_plane<N, 0>(rows, i)), wrap(reg::lookup_plane<N, 16>(rows, i))));
-    }
-#endif
-    if constexpr (Count > 32) return join(lookup<Shift>(table, low(index)), lookup<Shift>(table, high(index)));
-    else return each(DM_EACH(reg::lookup<N>(rows, i), auto i), convert<std::make_unsigned_t<signed_of<sizeof(T)>>>(index >> Shift));
+    return each(DM_EACH(reg::lookup<N>(rows, i), auto i), convert<std::make_unsigned_t<signed_of<sizeof(T)>>>(index));
 }
 
 template <class T, int N> DM_INLINE void load(lanes<T, N> &x, const char *array, size_t i) {

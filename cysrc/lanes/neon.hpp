@@ -23,6 +23,7 @@ DM_INLINE vec<int32_t> dot_pairs(vec<int32_t> a, vec<int32_t> b) {
     int16x8_t x = (int16x8_t)a, y = (int16x8_t)b;
     return vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
 }
+DM_INLINE vec<int32_t> dot_pairs(vec<int32_t> a, vec<int32_t> b, vec<int32_t> c) { return dot_pairs(a, b) + c; }
 DM_INLINE vec<uint16_t, 4> multiply_high(vec<uint16_t, 4> a, vec<uint16_t, 4> b) { return vshrn_n_u32(vmull_u16(a, b), 16); }
 DM_INLINE vec<uint64_t> multiply_words(vec<uint64_t> a, vec<uint64_t> b) {
     return (vec<uint64_t>)vmull_u32(vmovn_u64((uint64x2_t)a), vmovn_u64((uint64x2_t)b));

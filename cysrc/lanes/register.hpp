@@ -32,6 +32,7 @@ namespace reg {
 template <class V> DM_INLINE V minimum(V a, V b) { return a < b ? a : b; }
 template <class V> DM_INLINE V maximum(V a, V b) { return a > b ? a : b; }
 template <class M, class V> DM_INLINE V select(M m, V a, V b) { return m ? a : b; }
+template <class V> DM_INLINE V replace_nan(V x, V replacement) { return x != x ? replacement : x; }
 
 template <class To, class V> DM_INLINE vec<To, length<V>> convert(V x, To) {
     return __builtin_convertvector(x, vec<To, length<V>>);
@@ -45,6 +46,12 @@ template <int First, int Step, class V, int... K> DM_INLINE auto pick(V a, V b, 
 // Elements of a and b in turn, from element First of each.
 template <int First, class V, int... K> DM_INLINE V zip(V a, V b, std::integer_sequence<int, K...>) {
     return __builtin_shufflevector(a, b, (First + K / 2 + K % 2 * length<V>)...);
+}
+
+// The same within each 16 bytes, from their first or second half.
+template <int Half, class V, int... K> DM_INLINE V zip_blocks(V a, V b, std::integer_sequence<int, K...>) {
+    constexpr int BLOCK = 16 / sizeof a[0];
+    return __builtin_shufflevector(a, b, (K / BLOCK * BLOCK + Half * BLOCK / 2 + K % BLOCK / 2 + K % 2 * length<V>)...);
 }
 
 template <int N, class T, class V, int... K> DM_INLINE auto gather(const T *table, V index, std::integer_sequence<int, K...>) {

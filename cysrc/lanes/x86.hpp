@@ -36,6 +36,13 @@ DM_FLOAT_OPERATIONS(float, ps)
 DM_FLOAT_OPERATIONS(double, pd)
 
 DM_INLINE vec<int32_t> dot_pairs(vec<int32_t> a, vec<int32_t> b) { return (vec<int32_t>)DM_X86(madd_epi16)(raw(a), raw(b)); }
+DM_INLINE vec<int32_t> dot_pairs(vec<int32_t> a, vec<int32_t> b, vec<int32_t> c) {
+#if defined(__AVX512VNNI__)
+    return (vec<int32_t>)_mm512_dpwssd_epi32(raw(c), raw(a), raw(b));
+#else
+    return dot_pairs(a, b) + c;
+#endif
+}
 template <class V> DM_INLINE V multiply_high(V a, V b) {
     if constexpr (sizeof(V) == REGISTER_BYTES) return (V)DM_X86(mulhi_epu16)(raw(a), raw(b));
 #if defined(__AVX2__)
@@ -122,6 +129,10 @@ DM_INLINE vec<uint16_t, 16> high_half(vec<uint32_t> x) {
     return (vec<uint16_t, 16>)_mm512_castsi512_si256(_mm512_permutexvar_epi16(raw(sources), raw(x)));
 }
 
+DM_INLINE vec<float> replace_nan(vec<float> x, vec<float> replacement) {
+    return _mm512_fixupimm_ps(replacement, x, _mm512_set1_epi32(0x11111100), 0);  // a digit per class: 1 takes x
+}
+
 DM_INLINE bool any(vec<int32_t> m) { return _mm512_movepi32_mask(raw(m)); }
 DM_INLINE bool any(vec<int64_t> m) { return _mm512_movepi64_mask(raw(m)); }
 
@@ -149,19 +160,6 @@ template <int N, class T, class V> DM_INLINE vec<T> lookup(const T *table, V ind
                                        : _mm512_mask_blend_epi64(_mm512_test_epi64_mask(raw(index), bit), low, high));
     } else {
         return gather<N>(table, index, indices<FIT>());
-    }
-}
-
-// The 16 bits from Shift up of 32-bit table entries, for 32 indices at once.
-template <int N, int Shift, class T> DM_INLINE vec<uint16_t> lookup_plane(const T *table, vec<uint16_t> index) {
-    if constexpr (N == 64) {
-        auto plane = []<int... K>(const T *rows, std::integer_sequence<int, K...>) __attribute__((always_inline)) {
-            return raw(vec<uint16_t>{uint16_t(rows[K] >> Shift)...});
-        };
-        return (vec<uint16_t>)_mm512_permutex2var_epi16(plane(table, indices<32>()), raw(index), plane(table + 32, indices<32>()));
-    } else {
-        return (vec<uint16_t>)_mm512_mask_blend_epi16(_mm512_test_epi16_mask(raw(index), _mm512_set1_epi16(N / 2)),
-            raw(lookup_plane<N / 2, Shift>(table, index)), raw(lookup_plane<N / 2, Shift>(table + N / 2, index)));
     }
 }
 #else

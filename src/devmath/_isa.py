@@ -7,14 +7,15 @@ from functools import cache
 from . import _driver, catalogue
 
 # Importing a kernel module runs code built for its instruction set, so the processor is asked first.
-AVAILABLE = [isa for isa, level in (("v4", 4), ("v3", 3), ("portable", 2)) if level <= _driver.processor_level()]
+LEVELS = {"vbmi": 5, "v4": 4, "v3": 3, "portable": 2}
+AVAILABLE = [isa for isa, level in LEVELS.items() if level <= _driver.processor_level()]
 CHOSEN: str = os.environ.get("DEVMATH_ISA") or AVAILABLE[0]
 if CHOSEN not in AVAILABLE:
     raise ValueError(f"DEVMATH_ISA is {CHOSEN!r}, but this processor runs only {', '.join(AVAILABLE)}")
 
 
 def instruction_set() -> str:
-    """The build in use: "v4" (AVX-512), "v3" (AVX2) or "portable". `DEVMATH_ISA` overrides the choice."""
+    """The build in use: "vbmi" or "v4" (AVX-512), "v3" (AVX2) or "portable". `DEVMATH_ISA` overrides the choice."""
     return CHOSEN
 
 

@@ -13,6 +13,9 @@ HALF_TURNS = "without rounding the product. NaN at infinity."
 def trig_group(kind: Literal["f32", "f64"]) -> Group:
     suffix, slowdown = ("f", 1) if kind == "f32" else ("", 2.5)
 
+    before_tangent = ("t = reduce_angle(a, u)", *["t = tangent_series(t)"] * (kind == "f32"))
+    before_arcs = ("t = sfu_rsqrt_even(half_versine(a))",) * (kind == "f32")
+
     def row(name: str, kernel: str, doc: str, domain: str, cost: float, **fields: Any) -> Function:
         name, both = name + suffix, name.startswith("sincos")
         signature = f"{' '.join(kind for _ in domain.split())}->{kind}{f' {kind}' * both}"
@@ -20,12 +23,12 @@ def trig_group(kind: Literal["f32", "f64"]) -> Group:
         return library(name, signature, doc, domain, cost * slowdown, kernel=kernel, cuda=cuda, **fields)
 
     return Group(
-        sources=["trig", "inverse_trig"],
+        sources=["sfu", "trig_reduction", "trig", "inverse_trig"],
         interleave=4 if kind == "f32" else 2,
         functions=[
             row("sin", "sine(a)", f"Sine, {RADIANS}", ANGLE, 0.2),
             row("cos", "cosine(a)", f"Cosine, {RADIANS}", ANGLE, 0.2),
-            row("tan", "tangent(a)", f"Tangent, {RADIANS}", ANGLE, 0.35),
+            row("tan", f"tan{suffix}(a, t, u)", f"Tangent, {RADIANS}", ANGLE, 0.3, stages=before_tangent),
             row("sincos", "sine_and_cosine(a, s)", f"Sine and cosine, {RADIANS}", ANGLE, 0.25),
             row("sinpi", "sine_pi(a)", f"sin(pi * a), {HALF_TURNS} Its zeros have the sign of a.", ANGLE, 0.15),
             row("cospi", "cosine_pi(a)", f"cos(pi * a), {HALF_TURNS} Its zeros are positive.", ANGLE, 0.15),
@@ -33,13 +36,21 @@ def trig_group(kind: Literal["f32", "f64"]) -> Group:
             # A subnormal is its own arc sine, so flushing the result is enough.
             row(
                 "asin",
-                "flush(asinf(a), ftz)" if kind == "f32" else "asin(a)",
+                "flush(asinf(a, t), ftz)" if kind == "f32" else "asin(a)",
                 "Arc sine, in [-pi/2, pi/2]. NaN outside [-1, 1].",
                 UNIT,
                 0.3,
                 flushes=False,
+                stages=before_arcs,
             ),
-            row("acos", f"acos{suffix}(a)", "Arc cosine, in [0, pi]. NaN outside [-1, 1].", UNIT, 0.3),
+            row(
+                "acos",
+                "acosf(a, t)" if kind == "f32" else "acos(a)",
+                "Arc cosine, in [0, pi]. NaN outside [-1, 1].",
+                UNIT,
+                0.3,
+                stages=before_arcs,
+            ),
             row("atan", "arc_tangent(a)", "Arc tangent, in [-pi/2, pi/2].", "-10:10", 0.3),
             row(
                 "atan2",

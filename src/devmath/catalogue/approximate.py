@@ -1,10 +1,12 @@
 """The special function unit's instructions, and the fast-math intrinsics that are built on them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ._schema import Function, Group
 
 TURN, POSITIVE, EXPONENT, QUOTIENT = "-3.14:3.14", "1e-6^1e6", "-20:20", "-9:9 0.01^100"
+POWER = "0.01^100 -5:5"
 
 
 def fast(name: str, kernel: str, doc: str, domain: str, outputs: str = "f32") -> Function:
@@ -19,6 +21,12 @@ def fast(name: str, kernel: str, doc: str, domain: str, outputs: str = "f32") ->
         domain=domain,
         cuda="__sincosf(a, &r, &s)" if name == "sincosf" else "",
     )
+
+
+def fast_power(name: str, log2: str, doc: str, domain: str) -> Function:
+    """2**log2. Where the logarithm is itself the unit's work, it has a stage of its own."""
+    steps = (f"t = {log2}", "n = ex2_argument(t)")
+    return replace(fast(name, "approx_ex2(t, n, ftz)", doc, domain), stages=steps if name == "powf" else ("; ".join(steps),))
 
 
 def ptx(instruction: str, signature: str, kernel: str, doc: str, domain: str, rounding: str = "rn") -> Function:
@@ -42,7 +50,7 @@ def ptx(instruction: str, signature: str, kernel: str, doc: str, domain: str, ro
 def instructions() -> Iterator[Function]:
     for suffix, flag, subnormals in ("", False, ""), (".ftz", True, " Subnormal inputs and results become zeros."):
         for instruction, kernel, meaning, domain in [
-            ("ex2.approx", f"approx_ex2(a, {flag})", "about 2**a", EXPONENT),
+            ("ex2.approx", f"approx_ex2(a, ex2_argument(a), {flag})", "about 2**a", EXPONENT),
             ("lg2.approx", f"approx_lg2(a, {flag})", "about log2(a)", POSITIVE),
             ("rcp.approx", f"approx_rcp(a, {flag})", "about 1 / a", POSITIVE),
             ("rsqrt.approx", f"approx_rsqrt(a, {flag})", "about 1 / sqrt(a)", POSITIVE),
@@ -67,12 +75,12 @@ GROUP = Group(
         fast("sincosf", "fast_sincos(a, s)", "__sinf(a) and __cosf(a).", TURN, "f32 f32"),
         fast("tanf", "fast_tan(a, ftz)", "Fast tangent: __fdividef(__sinf(a), __cosf(a)).", TURN),
         fast("tanhf", "sfu_tanh(a)", "Fast hyperbolic tangent, good to about 11 bits.", "-5:5"),
-        fast("expf", "fast_exp(a, ftz)", "Fast e**a. Its error grows with |a|.", EXPONENT),
-        fast("exp10f", "fast_exp10(a, ftz)", "Fast 10**a. Its error grows with |a|.", EXPONENT),
+        fast_power("expf", "log2_of_exp(a)", "Fast e**a. Its error grows with |a|.", EXPONENT),
+        fast_power("exp10f", "log2_of_exp10(a)", "Fast 10**a. Its error grows with |a|.", EXPONENT),
         fast("logf", "fast_log(a, ftz)", "Fast natural logarithm. Near 1 its error is absolute.", POSITIVE),
         fast("log2f", "approx_lg2(a, ftz)", "Fast base-2 logarithm. Near 1 its error is absolute.", POSITIVE),
         fast("log10f", "fast_log10(a, ftz)", "Fast base-10 logarithm. Near 1 its error is absolute.", POSITIVE),
-        fast("powf", "fast_pow(a, b, ftz)", "Fast a**b, as 2**(b * __log2f(a)): NaN for a < 0.", "0.01^100 -5:5"),
+        fast_power("powf", "log2_of_power(a, b, ftz)", "Fast a**b, as 2**(b * __log2f(a)): NaN for a < 0.", POWER),
         fast("fdividef", "canonical(approx_divide(a, b, ftz))", "Fast a / b, but 0 for |b| > 2**126.", QUOTIENT),
         *instructions(),
         ptx("tanh.approx.f32", "f32->f32", "sfu_tanh(a)", "about tanh(a).", "-5:5"),
