@@ -5,20 +5,21 @@ from lanes cimport *
 from kernels.directed cimport multiply_toward_zero
 from kernels.exponential32 cimport LN2_32, LOG2E_32, add_to_exponent, expf, scaled_argument
 from kernels.exponential64 cimport exp
+from kernels.logarithm32 cimport SQRT_HALF_32
 from kernels.policy cimport INFINITY, magnitude, nan_f32, nan_from
 from kernels.seeds cimport refined_rcp
 from kernels.sfu cimport sfu_ex2_fixed, sfu_ex2_normal, sfu_rcp_normal
 
 cdef extern from *:
     """
-    constexpr float SQRT_HALF_32 = 0x1.6a09e6p-1f, SQRT_HALF_LOW_32 = 0x1.9fcef4p-27f;
+    constexpr float SQRT_HALF_LOW_32 = 0x1.9fcef4p-27f;
     constexpr double SQRT_HALF_64 = 0x1.6a09e667f3bcdp-1, SQRT_HALF_LOW_64 = -0x1.bdd3413b26456p-55;
     constexpr double RSQRT_PI = 0x1.20dd750429b6dp-1;
     // Above these, erfc is 0.
     constexpr float ERFC_LIMIT_32 = 10.055f;
     constexpr double ERFC_LIMIT_64 = 27.3;
     """
-    const float SQRT_HALF_32, SQRT_HALF_LOW_32, ERFC_LIMIT_32
+    const float SQRT_HALF_LOW_32, ERFC_LIMIT_32
     const double SQRT_HALF_64, SQRT_HALF_LOW_64, ERFC_LIMIT_64, RSQRT_PI
 
 

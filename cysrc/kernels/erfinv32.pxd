@@ -2,7 +2,7 @@
 # Forms, thresholds and polynomials were fitted to an H100's outputs.
 from lanes cimport *
 from kernels.approximate cimport approx_lg2
-from kernels.erfc cimport SQRT_HALF_32
+from kernels.logarithm32 cimport SQRT_HALF_32
 from kernels.policy cimport INFINITY, canonical, flip_sign, magnitude, nan_f32
 from kernels.sfu cimport sfu_lg2_normal, sfu_rsqrt_normal
 
