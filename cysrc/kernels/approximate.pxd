@@ -108,13 +108,9 @@ cdef inline f32 fast_log10(f32 x, bint ftz) noexcept nogil:
     return canonical(approx_lg2(x, ftz) * 0.30103)
 
 
-cdef inline f32 fast_sincos(f32 x, f32 &cosine) noexcept nogil:
-    cosine = sfu_cos(x)
-    return sfu_sin(x)
-
-
-cdef inline f32 fast_tan(f32 x, bint ftz) noexcept nogil:
-    return canonical(approx_divide(sfu_sin(x), sfu_cos(x), ftz))
+cdef inline f32 fast_sincos(f32 x, u32 phase, f32 &cosine) noexcept nogil:
+    cosine = sfu_cos(x, phase)
+    return sfu_sin(x, phase)
 
 
 # The 16-bit forms truncate the float32 result. Their loops must round toward zero.

@@ -5,7 +5,7 @@ from kernels.policy cimport (
     FRACTION_32, INFINITY, MIN_NORMAL_64, SIGN_32, canonical, flip_sign, high_word, magnitude, nan_from,
 )
 from kernels.seeds cimport from_high_word, is_positive_normal_f64, refined_rcp
-from kernels.sfu cimport ex2_argument, is_positive_normal, lg2_size, sfu_ex2_normal, sfu_lg2_normal
+from kernels.sfu cimport ex2_argument, is_positive_normal, lg2_from_fixed, lg2_size, sfu_ex2_normal, sfu_lg2_normal
 
 cdef extern from *:
     """
@@ -34,14 +34,12 @@ cdef inline f32 refined_root(f32 x, f32 seed, bint reciprocal) noexcept nogil:
     return fma(fma(root * seed, root, -1.0) * (-1.0 / 3.0), root, root)
 
 
-cdef inline u32 seed_argument(f32 x, bint reciprocal) noexcept nogil:
-    """The seed's ex2 argument, for normal x."""
+cdef inline u32 seed_argument(f32 x, u32 log2_x, u32 fraction, bint reciprocal) noexcept nogil:
+    """The seed's ex2 argument for normal x, given lg2_fixed(|x|)."""
     if reciprocal:
-        return ex2_argument(sfu_lg2_normal(magnitude(x)) * (-1.0 / 3.0))
+        return ex2_argument(lg2_from_fixed(magnitude(x), log2_x, fraction) * (-1.0 / 3.0))
     # Inverting takes a unit off a whole negative argument, and no cube root shows it.
-    cdef i32 negative
-    cdef f32 size = lg2_size(magnitude(x), negative)
-    return as_u32(to_i32(size * (2.0 / 3.0)) ^ ~negative)
+    return as_u32(to_i32(lg2_size(log2_x, fraction) * (2.0 / 3.0)) ^ ~(as_i32(log2_x) >> 31))
 
 
 cdef inline f32 extreme_cube_root(f32 x, bint reciprocal) noexcept nogil:

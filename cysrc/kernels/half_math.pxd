@@ -10,7 +10,7 @@ from kernels.exponential32 cimport SHIFTER_32, add_to_exponent, scaled_expm1
 from kernels.formats cimport BFLOAT16, HALF, Format, narrow
 from kernels.logarithm32 cimport log_of_parts, log_special, split_normal, split_positive
 from kernels.policy cimport INFINITY, MIN_NORMAL_32, flip_sign, magnitude, nan_f32
-from kernels.sfu cimport is_positive_normal, sfu_cos, sfu_sin, sfu_tanh
+from kernels.sfu cimport phase_of, is_positive_normal, sfu_cos, sfu_sin, sfu_tanh
 from kernels.trig cimport cosine, sine
 
 
@@ -94,11 +94,11 @@ cdef inline u16 half_cosine(f32 x) noexcept nogil:
 
 cdef inline u16 bfloat16_sine(f32 x, bint fast_math) noexcept nogil:
     """Even under fast_math, a subnormal is its own sine."""
-    return narrow(select(magnitude(x) < MIN_NORMAL_32, x, sfu_sin(x)) if fast_math else sine(x), BFLOAT16)
+    return narrow(select(magnitude(x) < MIN_NORMAL_32, x, sfu_sin(x, phase_of(x))) if fast_math else sine(x), BFLOAT16)
 
 
 cdef inline u16 bfloat16_cosine(f32 x, bint fast_math) noexcept nogil:
-    return narrow(sfu_cos(x) if fast_math else cosine(x), BFLOAT16)
+    return narrow(sfu_cos(x, phase_of(x)) if fast_math else cosine(x), BFLOAT16)
 
 
 cdef inline u16 half_tanh(f32 x, bint fast_math, Format format) noexcept nogil:

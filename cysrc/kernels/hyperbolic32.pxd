@@ -50,16 +50,22 @@ cdef inline f32 log1p_of_excess(f32 x, f32 excess, mask huge, f32 huge_excess) n
     return select(x < INFINITY, select(huge, result + LN2_32, result), x)
 
 
-cdef inline f32 one_plus_hypotenuse(f32 x) noexcept nogil:
-    """1 + sqrt(1 + x**2)."""
-    cdef f32 radicand = fma(x, x, 1.0)
+cdef inline f32 one_plus_square(f32 x) noexcept nogil:
+    return fma(x, x, 1.0)
+
+
+cdef inline f32 one_plus_root(f32 radicand) noexcept nogil:
     return fma(radicand, sfu_rsqrt_normal(radicand), 1.0)
 
 
-cdef inline f32 asinhf(f32 x, f32 inverse) noexcept nogil:
-    """log1p(x + x**2 * inverse) with inverse = 1 / one_plus_hypotenuse(x), and log1p(x) + ln 2 above 2**23."""
+cdef inline f32 asinh_excess(f32 x, f32 divisor) noexcept nogil:
+    """|x| + x**2 / divisor, where that is 1 + sqrt(1 + x**2)."""
+    return fma(magnitude(x), magnitude(x) * sfu_rcp_normal(divisor), magnitude(x))
+
+
+cdef inline f32 asinhf(f32 x, f32 excess) noexcept nogil:
+    """log1p(excess), and log1p(|x|) + ln 2 above 2**23."""
     cdef f32 a = magnitude(x)
-    cdef f32 excess = fma(a, a * inverse, a)
     if any(~(a <= 2.0**23)):
         return canonical(flip_sign(outlined_f32(log1p_of_excess, a, excess, a > 2.0**23, a), x))
     return flip_sign(log1pf_finite(excess), x)

@@ -27,35 +27,35 @@ cdef inline f32 half_versine(f32 x) noexcept nogil:
     return fma(magnitude(x), -0.5, 0.5)
 
 
-cdef inline f32 half_angle_sine(f32 x, f32 seed) noexcept nogil:
-    """sqrt(half_versine(x)) for 1/2 < |x| <= 1, by a Newton step on its rsqrt. Its arc sine is acos(|x|) / 2."""
+cdef inline f32 reduced_sine(f32 x, f32 seed) noexcept nogil:
+    """|x| up to 0.56. Above, the sine of acos(|x|) / 2: the root of half_versine(x), by a Newton step on its rsqrt."""
     cdef f32 root = half_versine(x) * seed
     cdef f32 minus_half_seed = as_f32(bits(seed) + 0x7f800000)  # an integer sum is quicker than the product
-    return fma(fma(root, minus_half_seed, 0.5), root, root)
+    return select(magnitude(x) > 0.56, fma(fma(root, minus_half_seed, 0.5), root, root), magnitude(x))
 
 
-cdef inline f32 asinf(f32 x, f32 seed) noexcept nogil:
-    """t + t**3 P(t**2) up to 0.56, and pi/2 - 2 asin(sqrt((1 - x) / 2)) above."""
-    cdef f32 a = magnitude(x)
-    cdef mask large = a > 0.56
-    cdef f32 t = select(large, half_angle_sine(x, seed), a)
+cdef inline f32 nan_beyond_one(f32 x, f32 result) noexcept nogil:
+    if any(~(magnitude(x) <= 1.0)):
+        return select(magnitude(x) <= 1.0, result, nan_f32())
+    return result
+
+
+cdef inline f32 asinf(f32 x, f32 t) noexcept nogil:
+    """asin(t) = t + t**3 P(t**2) for t = reduced_sine(x), and pi/2 - 2 asin(t) above 0.56."""
     cdef f32 square = t * t
     cdef f32 y = fma(horner(square, 0.16667181, 0.074823014, 0.046769053, 0.01877336, 0.05025002) * square, t, t)
-    y = select(large, plus_right_angles(-y, f32(0.5)), y)
-    y = select(large, y + y, y)
-    return select(after(a, square) <= 1.0, flip_sign(y, x), nan_f32())
+    return nan_beyond_one(x, flip_sign(select(magnitude(x) > 0.56, plus_right_angles(y * -2.0, f32(1.0)), y), x))
 
 
-cdef inline f32 acosf(f32 x, f32 seed) noexcept nogil:
-    """pi/2 - asin(x) up to |x| = 0.56. Beyond, twice the arc sine of sqrt((1 - |x|) / 2), or pi minus that."""
-    cdef f32 a = magnitude(x)
-    cdef mask large = a > 0.56
-    cdef f32 t = select(large, half_angle_sine(x, seed), x)
+cdef inline f32 acosf(f32 x, f32 t) noexcept nogil:
+    """pi/2 - asin(x) up to |x| = 0.56. Beyond, twice the arc sine of t = reduced_sine(x), or pi minus that."""
+    cdef mask large = magnitude(x) > 0.56
     cdef f32 square = t * t
     cdef f32 p = horner(square, 0.16666707, 0.07498904, 0.044709418, 0.030762933, 0.01698052, 0.035382207)
+    t = select(large, t, x)
     cdef f32 y = fma(p * square, t, t)
-    y = select(after(x, square) > 0.56, y, plus_right_angles(-y, f32(1.0)))
-    return select(after(a, y) <= 1.0, select(large, y + y, y), nan_f32())
+    y = select(x > 0.56, y, plus_right_angles(-y, f32(1.0)))
+    return nan_beyond_one(x, select(large, y + y, y))
 
 
 cdef inline f64 heron_sqrt_from_seed(f64 z) noexcept nogil:

@@ -140,23 +140,28 @@ cdef inline f32 sfu_ex2(f32 x) noexcept nogil:
     return result
 
 
-cdef inline f32 lg2_size(f32 x, i32 &negative) noexcept nogil:
-    """|log2(x)| * 2**23 for positive normal x, but not quite zero at 1. `negative` is all ones or zero.
-
-    The exponent and a 36-bit fraction are summed, and inverted if negative.
-    """
+cdef inline u32 lg2_fixed(f32 x, u32 &fraction) noexcept nogil:
+    """log2(x) for positive normal x, in two's complement with 23 fraction bits. `fraction` ends in 15 more."""
     cdef Row row = lg2_row(bits(x))
-    cdef i32 rest = bracket(row, bits(x), False)
-    cdef i32 whole = row.top + as_i32(x) + (rest >> 15)
-    negative = whole >> 31
-    return truncated_sum(whole ^ negative, (rest ^ negative) & 0x7ffc, 2.0**-15)
+    fraction = as_u32(bracket(row, bits(x), False))
+    return as_u32(row.top + as_i32(x) + (as_i32(fraction) >> 15))
+
+
+cdef inline f32 lg2_size(u32 fixed, u32 fraction) noexcept nogil:
+    """|log2(x)| * 2**23, but not quite zero at 1. The unit keeps 36 fraction bits, and negates by inverting."""
+    cdef i32 negative = as_i32(fixed) >> 31
+    return truncated_sum(as_i32(fixed) ^ negative, (as_i32(fraction) ^ negative) & 0x7ffc, 2.0**-15)
+
+
+cdef inline f32 lg2_from_fixed(f32 x, u32 fixed, u32 fraction) noexcept nogil:
+    return select(x == 1.0, 0.0, lg2_size(fixed, fraction) * flip_sign(f32(2.0**-23), as_f32(fixed)))
 
 
 cdef inline f32 sfu_lg2_normal(f32 x) noexcept nogil:
     """For positive normal x."""
-    cdef i32 negative
-    cdef f32 size = lg2_size(x, negative)
-    return select(x == 1.0, 0.0, size * flip_sign(f32(2.0**-23), as_f32(negative)))
+    cdef u32 fraction
+    cdef u32 fixed = lg2_fixed(x, fraction)
+    return lg2_from_fixed(x, fixed, fraction)
 
 
 cdef inline u32 phase_of(f32 x) noexcept nogil:
@@ -172,12 +177,13 @@ cdef inline f32 sine_of_phase(u32 phase) noexcept nogil:
     return flip_sign(truncated_sum(row.top + (rest >> 14), rest & 0x3fff, 2.0**-14) * 2.0**-23, as_f32(phase << 7))
 
 
-cdef inline f32 sfu_sin(f32 x) noexcept nogil:
-    return select(magnitude(x) < INFINITY, flip_sign(sine_of_phase(phase_of(x)), x), nan_f32())
+cdef inline f32 sfu_sin(f32 x, u32 phase) noexcept nogil:
+    """Given phase_of(x)."""
+    return select(magnitude(x) < INFINITY, flip_sign(sine_of_phase(phase), x), nan_f32())
 
 
-cdef inline f32 sfu_cos(f32 x) noexcept nogil:
-    return select(magnitude(x) < INFINITY, sine_of_phase(phase_of(x) + 0x800000), nan_f32())
+cdef inline f32 sfu_cos(f32 x, u32 phase) noexcept nogil:
+    return select(magnitude(x) < INFINITY, sine_of_phase(phase + 0x800000), nan_f32())
 
 
 cdef inline f32 sfu_tanh(f32 x) noexcept nogil:

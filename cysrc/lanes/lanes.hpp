@@ -129,8 +129,8 @@ DM_INLINE u8 to_bool(u16 all_ones) { return convert<uint8_t>(all_ones & 1); }
 #define DM_UNARY(name) template <class L> DM_INLINE L name(L a) { return each(DM_EACH(reg::name(x), auto x), a); }
 #define DM_BINARY(name) template <class L> DM_INLINE L name(L a, L b) { return each(DM_EACH(reg::name(x, y), auto x, auto y), a, b); }
 DM_UNARY(sqrt) DM_UNARY(rint) DM_UNARY(floor) DM_UNARY(ceil) DM_UNARY(trunc)
-DM_BINARY(after) DM_BINARY(minimum) DM_BINARY(maximum) DM_BINARY(replace_nan) DM_BINARY(dot_pairs)
-DM_BINARY(multiply_high) DM_BINARY(multiply_words)
+DM_BINARY(minimum) DM_BINARY(maximum) DM_BINARY(replace_nan)
+DM_BINARY(dot_pairs) DM_BINARY(multiply_high) DM_BINARY(multiply_words)
 
 template <class L> DM_INLINE L fma(L a, L b, L c) { return each(DM_EACH(reg::fma(x, y, z), auto x, auto y, auto z), a, b, c); }
 DM_INLINE i32 dot_pairs(i32 a, i32 b, i32 c) { return each(DM_EACH(reg::dot_pairs(x, y, z), auto x, auto y, auto z), a, b, c); }

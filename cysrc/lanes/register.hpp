@@ -59,13 +59,6 @@ template <int N, class T, class V, int... K> DM_INLINE auto gather(const T *tabl
     return vec<T, length<V>>{table[index[K]]...};
 }
 
-template <class V> DM_INLINE V after(V x, V earlier) {
-#if defined(__AVX512F__)
-    __asm__("" : "+v"(x) : "v"(earlier));
-#endif
-    return x;
-}
-
 // One operation under another rounding mode. The empty statements pin it between the two switches.
 template <class F, class V> DM_INLINE V with_rounding(int mode, F operation, V a, V b, V c) {
     FpState saved = save_fp_state();

@@ -23,12 +23,10 @@ class Loop(NamedTuple):
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
     flushes: bool
-    stages: tuple[str, ...] = ()
 
     @property
     def key(self) -> str:
-        code = "; ".join((*self.stages, self.kernel))
-        return f"{code}: {' '.join(self.inputs)}->{' '.join(self.outputs)}{' flushes' * self.flushes}"
+        return f"{self.kernel}: {' '.join(self.inputs)}->{' '.join(self.outputs)}{' flushes' * self.flushes}"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,10 +39,10 @@ class Function:
     """Such as "f32 i32[-300..300]->f32". A range in brackets is the part of a type that tests sample."""
     kernel: str
     """A Cython expression in the inputs a, b, c and d, and the flags ftz and fast_math (which implies ftz).
-    Its value is the first output. A second one is passed by reference as s."""
-    stages: tuple[str, ...] = ()
-    """Statements that run before the kernel, each over a whole block. They hand values on in t and u, which have the
-    first output's type, and in the u32 n. A processor overlaps more of a short chain of operations than of a long one."""
+    Its value is the first output. A second one is passed by reference as s.
+
+    Statements may come before it, each ending in a semicolon. Each is a stage, which runs over a whole block before
+    the next. They hand values on in t and u, which have the first output's type, and in the u32 m and n."""
     doc: str
     """The meaning and the special cases, for the docstring and the reference."""
     libdevice: str = ""
@@ -92,13 +90,13 @@ class Function:
     def loop(self) -> Loop:
         seen_as = _HALF_OF if self.lanewise else _LANE_TYPES
         inputs, outputs = (tuple(seen_as.get(kind, kind) for kind in kinds) for kinds in (self.inputs, self.outputs))
-        return Loop(self.kernel, inputs, outputs, self.flushes, self.stages)
+        return Loop(self.kernel, inputs, outputs, self.flushes)
 
     def effective_mode(self, mode: Mode) -> Mode:
         """The plainest mode in which the kernel gives the same results as in `mode`."""
-        if mode == "fast_math" and re.search(r"\bfast_math\b", self.loop.key):
+        if mode == "fast_math" and re.search(r"\bfast_math\b", self.kernel):
             return mode
-        return "ftz" if mode != "default" and (self.flushes or re.search(r"\bftz\b", self.loop.key)) else "default"
+        return "ftz" if mode != "default" and (self.flushes or re.search(r"\bftz\b", self.kernel)) else "default"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,12 +1,13 @@
 """The special function unit's instructions, and the fast-math intrinsics that are built on them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ._schema import Function, Group
 
 TURN, POSITIVE, EXPONENT, QUOTIENT = "-3.14:3.14", "1e-6^1e6", "-20:20", "-9:9 0.01^100"
-POWER = "0.01^100 -5:5"
+SINE, COSINE = "n = phase_of(a); sfu_sin(a, n)", "n = phase_of(a); sfu_cos(a, n)"
+TANGENT = "n = phase_of(a); t = fast_sincos(a, n, u); canonical(approx_divide(t, u, ftz))"
+POWER = "t = log2_of_power(a, b, ftz); n = ex2_argument(t); approx_ex2(t, n, ftz)"
 
 
 def fast(name: str, kernel: str, doc: str, domain: str, outputs: str = "f32") -> Function:
@@ -23,10 +24,8 @@ def fast(name: str, kernel: str, doc: str, domain: str, outputs: str = "f32") ->
     )
 
 
-def fast_power(name: str, log2: str, doc: str, domain: str) -> Function:
-    """2**log2. Where the logarithm is itself the unit's work, it has a stage of its own."""
-    steps = (f"t = {log2}", "n = ex2_argument(t)")
-    return replace(fast(name, "approx_ex2(t, n, ftz)", doc, domain), stages=steps if name == "powf" else ("; ".join(steps),))
+def power_of_two(exponent: str, ftz: str = "ftz") -> str:
+    return f"n = ex2_argument({exponent}); approx_ex2({exponent}, n, {ftz})"
 
 
 def ptx(instruction: str, signature: str, kernel: str, doc: str, domain: str, rounding: str = "rn") -> Function:
@@ -50,13 +49,13 @@ def ptx(instruction: str, signature: str, kernel: str, doc: str, domain: str, ro
 def instructions() -> Iterator[Function]:
     for suffix, flag, subnormals in ("", False, ""), (".ftz", True, " Subnormal inputs and results become zeros."):
         for instruction, kernel, meaning, domain in [
-            ("ex2.approx", f"approx_ex2(a, ex2_argument(a), {flag})", "about 2**a", EXPONENT),
+            ("ex2.approx", power_of_two("a", str(flag)), "about 2**a", EXPONENT),
             ("lg2.approx", f"approx_lg2(a, {flag})", "about log2(a)", POSITIVE),
             ("rcp.approx", f"approx_rcp(a, {flag})", "about 1 / a", POSITIVE),
             ("rsqrt.approx", f"approx_rsqrt(a, {flag})", "about 1 / sqrt(a)", POSITIVE),
             ("sqrt.approx", f"approx_sqrt(a, {flag})", "about sqrt(a)", POSITIVE),
-            ("sin.approx", "sfu_sin(a)", "about sin(a), with an absolute error", TURN),
-            ("cos.approx", "sfu_cos(a)", "about cos(a), with an absolute error", TURN),
+            ("sin.approx", SINE, "about sin(a), with an absolute error", TURN),
+            ("cos.approx", COSINE, "about cos(a), with an absolute error", TURN),
             ("div.approx", f"canonical(approx_divide(a, b, {flag}))", "about a / b, but 0 for |b| > 2**126", QUOTIENT),
             ("div.full", f"canonical(full_divide(a, b, {flag}))", "about a / b, over the full range", QUOTIENT),
         ]:
@@ -70,17 +69,17 @@ GROUP = Group(
     sources=["policy", "sfu", "approximate", "formats"],
     interleave=4,
     functions=[
-        fast("sinf", "sfu_sin(a)", "Fast sine. Its error is absolute, and grows outside [-pi, pi].", TURN),
-        fast("cosf", "sfu_cos(a)", "Fast cosine. Its error is absolute, and grows outside [-pi, pi].", TURN),
-        fast("sincosf", "fast_sincos(a, s)", "__sinf(a) and __cosf(a).", TURN, "f32 f32"),
-        fast("tanf", "fast_tan(a, ftz)", "Fast tangent: __fdividef(__sinf(a), __cosf(a)).", TURN),
+        fast("sinf", SINE, "Fast sine. Its error is absolute, and grows outside [-pi, pi].", TURN),
+        fast("cosf", COSINE, "Fast cosine. Its error is absolute, and grows outside [-pi, pi].", TURN),
+        fast("sincosf", "n = phase_of(a); fast_sincos(a, n, s)", "__sinf(a) and __cosf(a).", TURN, "f32 f32"),
+        fast("tanf", TANGENT, "Fast tangent: __fdividef(__sinf(a), __cosf(a)).", TURN),
         fast("tanhf", "sfu_tanh(a)", "Fast hyperbolic tangent, good to about 11 bits.", "-5:5"),
-        fast_power("expf", "log2_of_exp(a)", "Fast e**a. Its error grows with |a|.", EXPONENT),
-        fast_power("exp10f", "log2_of_exp10(a)", "Fast 10**a. Its error grows with |a|.", EXPONENT),
+        fast("expf", power_of_two("log2_of_exp(a)"), "Fast e**a. Its error grows with |a|.", EXPONENT),
+        fast("exp10f", power_of_two("log2_of_exp10(a)"), "Fast 10**a. Its error grows with |a|.", EXPONENT),
         fast("logf", "fast_log(a, ftz)", "Fast natural logarithm. Near 1 its error is absolute.", POSITIVE),
         fast("log2f", "approx_lg2(a, ftz)", "Fast base-2 logarithm. Near 1 its error is absolute.", POSITIVE),
         fast("log10f", "fast_log10(a, ftz)", "Fast base-10 logarithm. Near 1 its error is absolute.", POSITIVE),
-        fast_power("powf", "log2_of_power(a, b, ftz)", "Fast a**b, as 2**(b * __log2f(a)): NaN for a < 0.", POWER),
+        fast("powf", POWER, "Fast a**b, as 2**(b * __log2f(a)): NaN for a < 0.", "0.01^100 -5:5"),
         fast("fdividef", "canonical(approx_divide(a, b, ftz))", "Fast a / b, but 0 for |b| > 2**126.", QUOTIENT),
         *instructions(),
         ptx("tanh.approx.f32", "f32->f32", "sfu_tanh(a)", "about tanh(a).", "-5:5"),

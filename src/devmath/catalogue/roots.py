@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import product
-from typing import Any
 
 from ._library import library
 from ._schema import Function, Group
@@ -11,9 +10,9 @@ POSITIVE = "1e-6^1e6"
 SEED = "to 20 bits, from the high word of a. Subnormal inputs and results become zeros."
 
 
-def cube_root_steps(reciprocal: bool) -> dict[str, Any]:
-    stages = (f"n = seed_argument(a, {reciprocal})", "t = sfu_ex2_fixed(n)")
-    return {"stages": stages, "kernel": f"cube_root_f32(a, t, {reciprocal})"}
+def cube_root(reciprocal: bool) -> str:
+    seed = f"n = lg2_fixed(magnitude(a), m); n = seed_argument(a, n, m, {reciprocal}); t = sfu_ex2_fixed(n)"
+    return f"{seed}; cube_root_f32(a, t, {reciprocal})"
 
 
 def roots() -> Iterator[Function]:
@@ -21,10 +20,10 @@ def roots() -> Iterator[Function]:
     yield library("rsqrtf", "f32->f32", doc, POSITIVE, 0.2, kernel="approx_rsqrt(a, ftz)", flushes=False)
     yield library("rsqrt", "f64->f64", doc, POSITIVE, 0.4, kernel="refined_rsqrt(a)")
     doc = "Cube root, with the sign of a."
-    yield library("cbrtf", "f32->f32", doc, "-1e3:1e3", 0.3, **cube_root_steps(False))
+    yield library("cbrtf", "f32->f32", doc, "-1e3:1e3", 0.3, kernel=cube_root(False))
     yield library("cbrt", "f64->f64", doc, "-1e3:1e3", 0.4)
     doc = "1 / cbrt(a). Infinite at 0, with its sign."
-    yield library("rcbrtf", "f32->f32", doc, "-1e3:1e3", 0.3, **cube_root_steps(True))
+    yield library("rcbrtf", "f32->f32", doc, "-1e3:1e3", 0.3, kernel=cube_root(True))
     yield library("rcbrt", "f64->f64", doc, "-1e3:1e3", 1.5, kernel="cube_root_f64(a, True)")
 
 
@@ -58,7 +57,7 @@ def instruction(text: str, kernel: str, doc: str) -> Function:
 
 
 GROUP = Group(
-    sources=["sfu", "approximate", "cube_root", "norms", "seeds"],
+    sources=["policy", "sfu", "approximate", "cube_root", "norms", "seeds"],
     interleave=4,
     functions=[
         *roots(),
