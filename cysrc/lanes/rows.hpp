@@ -69,6 +69,7 @@ template <auto &Table, int Field, int Step = 1> DM_INLINE u16 read_field(u16 ind
     if constexpr (Halves::SIZE > 64 && Halves::repeats(2)) {
         return read_field<Table, Field, 2 * Step>(index >> 1);
     } else if constexpr (Halves::SIZE > 64 && BYTE_PERMUTES && LANES == 64) {
+        // Two planes of bytes for all 64 lanes take half the permutations.
         return [&]<int... K>(auto both, std::integer_sequence<int, K...> order) __attribute__((always_inline)) {
             auto bytes = __builtin_shufflevector((vec<uint8_t>)low(both).v, (vec<uint8_t>)high(both).v, (K / 8 % 2 * 64 + K / 16 * 16 + K % 8 * 2)...);
             auto lower = Plane<Table, uint8_t, 2 * Field, Step>::read(bytes), upper = Plane<Table, uint8_t, 2 * Field + 1, Step>::read(bytes);
@@ -98,9 +99,6 @@ template <int Column, int Rows> DM_INLINE vec<int32_t> read_column(const int32_t
     };
     auto two_columns = DM_EACH((Pairs)reg::zip_blocks<Column / 2>(rows(lane), rows(lane + 1), indices<length<vec<int32_t>>>()), int lane);
     return (vec<int32_t>)reg::zip_blocks<Column % 2>(two_columns(0), two_columns(2), indices<length<Pairs>>());
-}
-template <int Column, int Rows> DM_INLINE vec<int32_t> read_column(const int32_t (&table)[Rows][1], vec<uint32_t> position) {
-    return reg::lookup<Rows>(&table[0][0], position >> 16);
 }
 
 template <auto &Table, int Column> DM_INLINE i32 column(u32 position) {
