@@ -29,24 +29,24 @@ cdef class Plan:
         self.program.operands = len(self.dtypes)
         self.program.lanes = 1
         for k, dtype in enumerate(self.dtypes):
-            self.program.sizes[k] = dtype.itemsize
+            use_slot(&self.program, k, dtype.itemsize)
 
-    cdef Step *add(self, Action action, slots, int only_operand) except NULL:
+    cdef Step *add(self, Action action, slots, sizes, int only_operand) except NULL:
         cdef Step step
         if max(slots) >= MAX_SLOTS:
             raise ValueError(f"{self.name.decode()} needs more than {MAX_SLOTS} values at once")
         step.action, step.slot_count, step.only_operand = action, len(slots), only_operand
-        for k, slot in enumerate(slots):
+        for k, (slot, size) in enumerate(zip(slots, sizes, strict=True)):
             step.slots[k] = slot
+            use_slot(&self.program, slot, size)
         self.steps.push_back(step)
         self.program.steps, self.program.step_count = self.steps.data(), self.steps.size()
-        use_slots(&self.program, max(self.program.operands, self.program.slots, max(slots) + 1))
         return &self.steps.back()
 
-    def add_loop(self, size_t address, slots, *, int lanes, int per_item, int rounding, bint ftz, bint fast_math,
-                 double cost, int only_operand=-1):
+    def add_loop(self, size_t address, slots, sizes, *, int lanes, int per_item, int rounding, bint ftz,
+                 bint fast_math, double cost, int only_operand=-1):
         """With `only_operand`, the result depends on that operand alone and no other step writes its slot."""
-        cdef Step *step = self.add(RUN, slots, only_operand)
+        cdef Step *step = self.add(RUN, slots, sizes, only_operand)
         step.loop, step.per_item, step.rounding = <Loop>address, per_item, rounding
         step.ftz, step.fast_math = ftz, fast_math
         self.program.lanes = max(self.program.lanes, lanes // per_item)
@@ -54,13 +54,13 @@ cdef class Plan:
 
     def add_check(self, int slot, int size, low, high, refuse, int only_operand=-1):
         """`refuse` makes the exception from the bits of an integer outside [low, high]."""
-        cdef Step *step = self.add(CHECK, [slot], only_operand)
+        cdef Step *step = self.add(CHECK, [slot], [size], only_operand)
         step.size, step.low, step.span = size, low % 2**64, high - low
         self.refusals[self.steps.size() - 1] = refuse
 
     def add_constant(self, int slot, int size, uint64_t bits, bint once=True):
         """With `once`, no other step may write the slot."""
-        cdef Step *step = self.add(FILL if once else REFILL, [slot], -1)
+        cdef Step *step = self.add(FILL if once else REFILL, [slot], [size], -1)
         step.size, step.low = size, bits
 
     @property

@@ -62,7 +62,8 @@ cdef struct Program:
     int inputs, operands, slots, step_count
     int lanes  # loops need a multiple of this many elements
     int block  # how many elements the buffers hold
-    npy_intp sizes[MAX_OPERANDS]
+    npy_intp sizes[MAX_SLOTS]  # of the widest item that each slot holds
+    npy_intp offsets[MAX_SLOTS]  # of each slot's buffer
     Step *steps
     double cost  # nanoseconds per element
 
@@ -81,9 +82,16 @@ cdef cppclass Job:
     Refusal refusal  # set by whoever stops the job for a bad value
 
 
-cdef inline void use_slots(Program *program, int slots) noexcept nogil:
-    program.slots = slots
-    program.block = min(MAX_BLOCK, (SCRATCH_BYTES // slots - CACHE_LINE) // WIDEST_ITEM & -MAX_LANES)
+cdef inline void use_slot(Program *program, int slot, npy_intp size) noexcept nogil:
+    """Makes the blocks as long as the scratch space allows. A spare line spreads the buffers over the cache's sets."""
+    cdef npy_intp total = 0
+    cdef int k
+    program.slots, program.sizes[slot] = max(program.slots, slot + 1), max(program.sizes[slot], size)
+    for k in range(program.slots):
+        total += program.sizes[k]
+    program.block = min(MAX_BLOCK, (SCRATCH_BYTES - program.slots * CACHE_LINE) // total & -MAX_LANES)
+    for k in range(1, program.slots):
+        program.offsets[k] = program.offsets[k - 1] + program.block * program.sizes[k - 1] + CACHE_LINE
 
 
 cdef inline void prepare(Job *job, const Program *program, char **data, const npy_intp *strides,
@@ -168,13 +176,12 @@ cdef inline void run_blocks(Job *job, char *buffers, npy_intp begin, npy_intp en
     cdef char *slots[MAX_SLOTS]
     cdef char *address
     cdef npy_intp lanes = program.lanes, block = program.block, count, size, stride
-    cdef npy_intp pitch = block * WIDEST_ITEM + CACHE_LINE  # the extra line spreads the buffers over the cache's sets
     cdef bint first = True, unbuffered = program.slots == program.operands
     cdef int k, rounding = UNSET
     for k in range(program.operands):
         unbuffered &= job.strides[k] == program.sizes[k]
     for k in range(program.operands, program.slots):
-        slots[k] = buffers + k * pitch
+        slots[k] = buffers + program.offsets[k]
 
     while begin < end:
         count = end - begin if unbuffered else min(end - begin, block)
@@ -183,7 +190,7 @@ cdef inline void run_blocks(Job *job, char *buffers, npy_intp begin, npy_intp en
         for k in range(program.operands):
             size, stride = program.sizes[k], job.strides[k]
             address = job.data[k] + begin * stride
-            slots[k] = address if count >= lanes and stride == size else buffers + k * pitch
+            slots[k] = address if count >= lanes and stride == size else buffers + program.offsets[k]
             if k < program.inputs and slots[k] != address and (stride != 0 or first):
                 if count < lanes:  # spare lanes repeat a real value, so they add no special case
                     copy(slots[k], size, address, 0, lanes, size)
@@ -209,7 +216,7 @@ cdef inline void run_fold(Job *job, char *buffers, npy_intp begin, npy_intp end)
     cdef npy_intp lanes = job.program.lanes, size = job.program.sizes[0], value_size = job.program.sizes[1], count, i
     cdef int rounding = UNSET
     for i in range(2, job.program.slots):
-        slots[i] = buffers + i * MAX_LANES * WIDEST_ITEM
+        slots[i] = buffers + job.program.offsets[i]
     slots[0] = slots[2]
     copy(slots[0], size, job.data[0] + begin * job.strides[0], 0, lanes, size)
     while begin < end:

@@ -40,6 +40,7 @@ def add_call(plan: Plan, row: Function, slots: Sequence[int], mode: Mode, isa: s
     plan.add_loop(
         address,
         slots,
+        [bit_width(kind) // 8 for kind in row.inputs + row.outputs],
         lanes=lanes,
         per_item=per_item,
         rounding=list(ROUNDINGS).index(row.rounding),
