@@ -173,3 +173,7 @@ def test_half_bits():
     for other in 0x3C00, [0x3C00], np.int16(0x3C00), np.array([0x3C00]):
         with pytest.raises(TypeError, match="uint16"):
             dm.__half2float(other)
+
+
+def test_a_list_of_mixed_integers_stays_whole():
+    assert dm.__popc([-1, np.uint64(3)]).tolist() == [32, 2]

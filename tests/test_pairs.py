@@ -78,3 +78,14 @@ def test_pairs_fold():
     target = pairs()
     dm.__hadd2.at(target, [0, 0], 1)
     assert target.tolist() == [(3, 4), (3, 4)]
+
+
+@pytest.mark.parametrize("values", [np.ones((2, 2), np.float16), np.ones(2, np.uint32)])
+def test_a_mask_is_not_dropped(values):
+    with pytest.raises(TypeError, match="as_half2 takes no masked array"):
+        dm.as_half2(np.ma.masked_equal(values, 1))
+
+
+def test_help_lists_only_the_prototypes_that_cuda_has():
+    assert "plain arrays" in dm.__hadd2.__doc__
+    assert "__half2 __hadd2(" in dm.__hadd2.__doc__ and "__half __hadd2(" not in dm.__hadd2.__doc__

@@ -85,3 +85,8 @@ def test_names():
     assert devmath.normf.signature == "(n)->()"
     assert devmath.__nv_rnorm is devmath.fast_math.rnorm is devmath.rnorm
     assert pickle.loads(pickle.dumps(devmath.ftz.normf)) is devmath.ftz.normf is not devmath.normf
+
+
+def test_a_masked_array_is_refused():
+    with pytest.raises(TypeError, match="normf reads whole vectors, and got a masked array"):
+        devmath.normf(np.ma.masked_less([[1.0, 2.0]], 2))

@@ -44,6 +44,7 @@ def exactness(rows: Sequence[Function]) -> str:
 
 
 def describe(rows: Sequence[Function]) -> str:
-    paragraphs = [*dict.fromkeys(row.doc for row in rows), exactness(rows)]
-    prototypes = "\n".join(f"    {line}" for line in dict.fromkeys(map(prototype, rows)))
+    meanings = (row.doc if row.in_cuda else "It also takes plain arrays, element by element." for row in rows)
+    paragraphs = [*dict.fromkeys(meanings), exactness(rows)]
+    prototypes = "\n".join(f"    {line}" for line in dict.fromkeys(prototype(row) for row in rows if row.in_cuda))
     return "\n\n".join([*(textwrap.fill(paragraph, 76) for paragraph in paragraphs), f"In CUDA:\n{prototypes}"])

@@ -13,6 +13,8 @@ PAIRS = ("f16x2", "bf16x2", "f32x2")
 # Python's numbers, named after the C literals that would hold them. They adapt to the arrays beside them.
 PYTHON_INTEGERS: tuple[str, ...] = ("int", "long", "ulong")
 PYTHON_NUMBERS = (*PYTHON_INTEGERS, "float")
+LITERAL_TYPES = {"int": "i32", "long": "i64", "ulong": "u64"}
+INTEGER_RANKS = ("i32", "u32", "i64", "u64")  # C's usual conversions go to the later one
 
 _TITLES = {"bf16": "bfloat16", "f16x2": "half2", "bf16x2": "bfloat162", "f32x2": "float2", "float": "Python float"}
 

@@ -44,13 +44,12 @@ def read(value: Any) -> Operand:
         return Operand(array.astype(np.int64), "int")
     if kind in ("i64", "u64"):
         return Operand(array, _integer_kind(int(array.min()), int(array.max())))
-    if kind == "f64" and np.abs(array).max() < 2**53:  # any integers among them are exact
-        return Operand(array, "float")
     if kind == "f64" or array.dtype == object:
         numbers = np.array(value, object)
         if all(isinstance(number, int | np.integer) for number in numbers.flat):
             return Operand(numbers, _integer_kind(min(numbers.flat), max(numbers.flat)))
-        if kind == "f64" and not any(isinstance(n, int | np.integer) and float(n) != int(n) for n in numbers.flat):
+        large = numbers[np.abs(array) >= 2**53] if kind == "f64" else ()  # smaller integers are exact
+        if kind == "f64" and not any(isinstance(n, int | np.integer) and float(n) != int(n) for n in large):
             return Operand(array, "float")
         if all(isinstance(number, int | float | np.integer | np.floating) for number in numbers.flat):
             return Operand(numbers, "float")
@@ -90,9 +89,14 @@ def for_parameter(operand: Operand, parameter: str, name: str, limit: range | No
     return Operand(words.view(np.int64).reshape(array.shape), "i64")
 
 
+def is_masked_array(value: object) -> bool:
+    """Plain arrays and lists are told without np.ma, which is slow to import."""
+    return type(value) is not np.ndarray and isinstance(value, np.ndarray) and np.ma.isMaskedArray(value)
+
+
 def as_words(pairs: np.ndarray, kind: str) -> np.ndarray:
     """A view, unless the bytes are swapped or padded."""
-    if type(pairs) is not np.ndarray and np.ma.isMaskedArray(pairs):
+    if is_masked_array(pairs):
         raise TypeError(f"a masked array of {title(kind)} has a mask per lane: pass its x and y fields instead")
     return np.asarray(pairs).astype(dtype_of(kind), copy=False).view(f"u{bit_width(kind) // 8}")
 

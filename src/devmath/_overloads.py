@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-from ._kinds import FLOATS, INTEGERS, PAIRS, PYTHON_INTEGERS, PYTHON_NUMBERS, bit_width, title
+from ._kinds import FLOATS, INTEGER_RANKS, INTEGERS, LITERAL_TYPES, PAIRS, PYTHON_INTEGERS, PYTHON_NUMBERS, bit_width, title
 from .catalogue import Function
 
 WHOLE = ("bool", *INTEGERS, *PYTHON_INTEGERS)
 REAL = (*WHOLE, *FLOATS, "longdouble", "float")
-
-_LITERAL_TYPES = {"int": "i32", "long": "i64", "ulong": "u64"}
-_INTEGER_RANKS = ["i32", "u32", "i64", "u64"]
 
 
 def accepts(parameter: str, kind: str) -> bool:
@@ -34,9 +31,9 @@ def preferences(kinds: Sequence[str]) -> list[str]:
     if "float" in kinds:
         return as_float
     arrays = [kind if bit_width(kind) >= 32 else "i32" for kind in kinds if kind == "bool" or kind in INTEGERS]
-    common = max(arrays or [_LITERAL_TYPES.get(kind, "i32") for kind in kinds], key=_INTEGER_RANKS.index)
+    common = max(arrays or [LITERAL_TYPES.get(kind, "i32") for kind in kinds], key=INTEGER_RANKS.index)
     # Without the common type, the narrowest that holds it (abs of a uint32), or else any integer.
-    return [*_INTEGER_RANKS[_INTEGER_RANKS.index(common) :], *reversed(_INTEGER_RANKS), *INTEGERS, *as_float]
+    return [*INTEGER_RANKS[INTEGER_RANKS.index(common) :], *reversed(INTEGER_RANKS), *INTEGERS, *as_float]
 
 
 def choose(name: str, rows: Sequence[Function], kinds: Sequence[str]) -> Function:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._kinds import dtype_of, kind_of, title
-from ._operands import to_kind
+from ._operands import is_masked_array, to_kind
 
 
 def as_half2(array: ArrayLike) -> np.ndarray:
@@ -24,6 +24,8 @@ def as_float2(array: ArrayLike) -> np.ndarray:
 
 def _as_pair(given: ArrayLike, pair: str) -> np.ndarray:
     """Copies only what cannot be viewed: other real types, swapped bytes, and lanes that are not adjacent."""
+    if is_masked_array(given):
+        raise TypeError(f"as_{title(pair)} takes no masked array, because no function of pairs does: fill it first")
     array, dtype, lane = np.asarray(given), dtype_of(pair), pair[:-2]
     if kind_of(array.dtype) == pair:
         return array

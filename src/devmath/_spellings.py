@@ -31,7 +31,7 @@ EXTRAS = {
 def _plain_form(row: Function) -> list[Function]:
     """A lane-wise pair function also works element by element on plain arrays."""
     if row.lanewise and all(kind.endswith("x2") for kind in row.inputs + row.outputs):
-        return [dataclasses.replace(row, signature=row.signature.replace("x2", ""), lanewise=False)]
+        return [dataclasses.replace(row, signature=row.signature.replace("x2", ""), lanewise=False, in_cuda=False)]
     return []
 
 
@@ -39,7 +39,7 @@ def _plain_form(row: Function) -> list[Function]:
 def rows_by_name() -> dict[str, Rows]:
     """Every spelling of every function. Where two share their rows, the CUDA name comes first."""
     rows: defaultdict[str, Rows] = defaultdict(tuple)
-    callable_rows = [*catalogue.functions(), *catalogue.generalised_functions()]
+    callable_rows = catalogue.public_functions()
     for row in callable_rows:
         rows[row.name] += (row, *_plain_form(row))
     names = dict(rows)

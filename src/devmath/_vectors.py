@@ -6,7 +6,7 @@ import numpy as np
 
 from . import _driver
 from ._dispatch import is_overridden
-from ._operands import to_kind
+from ._operands import is_masked_array, to_kind
 from ._plans import call_plan
 from .catalogue import Function, Mode
 
@@ -21,5 +21,7 @@ class VectorDispatcher:
 
     def call(self, *arguments: Any, **keywords: Any) -> Any:
         if arguments and not is_overridden(arguments, keywords):
+            if is_masked_array(arguments[0]):
+                raise TypeError(f"{self.name} reads whole vectors, and got a masked array: fill it first")
             arguments = (to_kind(arguments[0], self.kind, self.name), *arguments[1:])
         return _driver.call_through_numpy(self.ufunc, *arguments, **keywords)

@@ -9,7 +9,7 @@ from .._kinds import PAIRS, PYTHON_NUMBERS, dtype_of
 from .._operands import Operand, for_parameter, overrides_ufuncs, read
 from .._overloads import REAL
 from .graph import UNTYPED
-from .typed_graph import LITERAL_TYPES
+from .typed_graph import DEVICE_TYPES
 
 
 class Signature(NamedTuple):
@@ -54,7 +54,7 @@ def read_arguments(name: str, values: Sequence[Any], keywords: Iterable[str]) ->
     scalars = (
         k for k, (array, kind) in enumerate(operands) if not array.ndim and (has_array or kind in PYTHON_NUMBERS)
     )
-    kinds = tuple(LITERAL_TYPES.get(kind, kind) for _, kind in operands)
+    kinds = tuple(DEVICE_TYPES.get(kind, kind) for _, kind in operands)
     arrays = [_prepared(name, *argument) for argument in zip(values, operands, kinds, strict=True)]
     return Signature(kinds, tuple(keywords), frozenset(scalars)), arrays
 

@@ -5,15 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from .._kinds import FLOATS, INTEGERS, PAIRS, bit_width, bounds, kind_of, title
+from .._kinds import FLOATS, INTEGER_RANKS, INTEGERS, LITERAL_TYPES, PAIRS, bit_width, bounds, kind_of, title
 from .._plans import misfit
 from ..catalogue import Function, Mode
 from . import advice
 from .graph import UNTYPED, Argument, Graph, Node, reachable
 
 WHOLE = ("bool", *INTEGERS)
-INTEGER_RANKS = ["i32", "u32", "i64", "u64"]
-LITERAL_TYPES = {"int": "i32", "long": "i64", "ulong": "u64", "longdouble": "f64"}
+DEVICE_TYPES = LITERAL_TYPES | {"longdouble": "f64"}  # for the kinds that a GPU lacks
 LOGIC = ("and", "or", "xor")
 RELATIONS = ("less", "less_equal", "equal", "not_equal")
 SYMBOLS = {
@@ -41,7 +40,7 @@ class TypedGraph(Graph):
     def literal(self, value: Any, as_bits: bool = False) -> Node:
         """An integer has the type of its C literal: a hexadecimal one if `as_bits`, and else a decimal one."""
         if isinstance(value, np.generic | np.ndarray) and value.ndim == 0 and (kind := kind_of(value.dtype)):
-            return self.constant(value, LITERAL_TYPES.get(kind, kind))
+            return self.constant(value, DEVICE_TYPES.get(kind, kind))
         if isinstance(value, float):
             return self.constant(value, UNTYPED)
         if isinstance(value, bool):

@@ -54,6 +54,8 @@ class Function:
     """The function that --use_fast_math puts in the place of this CUDA name."""
     lanewise: bool = False
     """The kernel sees one half of each operand at a time. A row made only of pairs then also takes plain arrays."""
+    in_cuda: bool = True
+    """False for that form on plain arrays."""
     generalised: bool = False
     """The function takes a vector along the last axis. The signature is then that of its loop: see vector_norms.py."""
     strict: bool = False
