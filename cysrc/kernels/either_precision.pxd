@@ -27,7 +27,7 @@ cdef inline real logarithm(real x) noexcept nogil:
     if real is f32:
         return logf(x)
     else:
-        return log(x)
+        return log(x, False)
 
 
 cdef inline real nan_where(mask invalid, real x, real result) noexcept nogil:

@@ -47,22 +47,23 @@ cdef inline f64 sinh(f64 x) noexcept nogil:
     return odd_result(x, select(a < 1.0, fma(series * square, a, a), fma(q, 2.0, q / fma(q, 2.0, 0.5))))
 
 
-cdef inline f64 short_expm1(f64 x) noexcept nogil:
-    cdef f64 shifted
-    cdef f64 r = short_reduction(x, shifted)
-    return expm1_of_parts(r, short_series(r), shifted, f64(1.0))
+cdef inline f64 tanh_divisor(f64 x) noexcept nogil:
+    """e**2|x| + 1. By |x| = 20, tanh has reached 1. The lower bound keeps unused lanes off the slow paths."""
+    cdef f64 shifted, a = maximum(minimum(magnitude(x), 20.0), 0.65)
+    cdef f64 r = short_reduction(a + a, shifted)
+    return expm1_of_parts(r, short_series(r), shifted, f64(1.0)) + 2.0
 
 
-cdef inline f64 tanh(f64 x) noexcept nogil:
-    """x + x**3 P(x**2) up to about 0.655, and 1 - 2 / (e**2x + 1) above, which has reached 1 at x = 20."""
-    cdef f64 a = minimum(magnitude(x), 20.0)
+cdef inline f64 tanh(f64 x, f64 divisor) noexcept nogil:
+    """x + x**3 P(x**2) up to about 0.655, and 1 - 2 / tanh_divisor(x) above."""
+    cdef f64 a = magnitude(x)
     cdef f64 square = a * a
     cdef f64 series = horner(
         square, -0.33333333333333304, 0.1333333333331715, -0.05396825395322091, 0.021869487987893173,
         -0.008863225224458907, 0.0035920144108182715, -0.001455047543504545, 0.000586488194620488,
         -0.00022870121144856145, 7.709297689027866e-05, -1.596017517389285e-05,
     )
-    cdef f64 large = add_quotient(f64(1.0), -2, short_expm1(a + a) + 2.0)
+    cdef f64 large = add_quotient(f64(1.0), -2, divisor)
     return odd_result(x, select(a < 0.6554117889404296, fma(series * square, a, a), large))
 
 
@@ -70,11 +71,21 @@ cdef inline f64 log_of_twice(f64 x) noexcept nogil:
     return outlined_f64(extreme_log_f64, x) + LN2_64
 
 
-cdef inline f64 asinh(f64 x) noexcept nogil:
-    """log1p(x + x**2 / (1 + sqrt(1 + x**2))), and log(x) + ln 2 from 2**63."""
-    cdef f64 a = magnitude(x)
+cdef inline f64 asinh_divisor(f64 x) noexcept nogil:
+    """1 + sqrt(1 + x**2)."""
     cdef f64 radicand = fma(x, x, 1.0)
-    cdef f64 result = log1p(fma(a, a * refined_rcp(fma(radicand, refined_rsqrt_normal(radicand), 1.0)), a))
+    return fma(radicand, refined_rsqrt_normal(radicand), 1.0)
+
+
+cdef inline f64 expm1_of_asinh(f64 x, f64 divisor) noexcept nogil:
+    """|x| + x**2 / asinh_divisor(x)."""
+    cdef f64 a = magnitude(x)
+    return fma(a, a * refined_rcp(divisor), a)
+
+
+cdef inline f64 asinh(f64 x, f64 argument) noexcept nogil:
+    """log1p(expm1_of_asinh(x)), and log(x) + ln 2 from 2**63."""
+    cdef f64 a = magnitude(x), result = log1p(argument)
     if any(~(a < 2.0**63)):
         return odd_result(x, select(a < 2.0**63, result, log_of_twice(a)))
     return flip_sign(result, x)

@@ -1,5 +1,6 @@
 # The GPU's rules for NaNs, subnormals and saturation, and the access to bits that they need.
 from lanes cimport *
+from kernels.wide_lanes cimport high_word
 
 cdef extern from *:
     """
@@ -41,10 +42,6 @@ cdef inline mask sign_bit(real x) noexcept nogil:
         return as_i32(x) < 0
     else:
         return as_i64(x) < 0
-
-
-cdef inline u32 high_word(f64 x) noexcept nogil:
-    return to_u32(bits(x) >> 32)
 
 
 cdef inline u32 low_word(f64 x) noexcept nogil:

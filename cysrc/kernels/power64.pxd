@@ -3,7 +3,7 @@
 from lanes cimport *
 from kernels.exponential64 cimport exp, exp_of_parts
 from kernels.logarithm64 cimport add_binades, atanh_argument, split_normal_f64, split_positive_f64
-from kernels.policy cimport INFINITY, magnitude, nan_f64, nan_from
+from kernels.policy cimport INFINITY, high_word, magnitude, nan_f64, nan_from
 from kernels.power cimport power_by_squaring, saturated_power, signed_power
 from kernels.seeds cimport is_positive_normal_f64, refined_rcp
 
@@ -68,12 +68,10 @@ cdef inline f64 extreme_power_f64(f64 x, f64 y, bint fmad) noexcept nogil:
 
 
 cdef inline f64 power_f64(f64 x, f64 y, bint fmad) noexcept nogil:
-    cdef f64 m, exponent, head, tail
-    if all(is_positive_normal_f64(x)):
-        m = split_normal_f64(x, exponent)
-        head = log_of_power(m, exponent, y, tail, fmad)
-        if all(magnitude(head) < 708.0):
-            return exp_of_parts(head, tail)
+    cdef f64 exponent, tail, m = split_normal_f64(x, exponent)
+    cdef f64 head = log_of_power(m, exponent, y, tail, fmad)
+    if all(is_positive_normal_f64(x) & (high_word(head) & 0x7fffffff < 0x40862000)):  # |head| < 708
+        return exp_of_parts(head, tail)
     return outlined_f64(extreme_power_f64, x, y, fmad)
 
 

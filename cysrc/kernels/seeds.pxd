@@ -7,10 +7,13 @@ from kernels.policy cimport (
     FRACTION_32, INFINITY, MIN_NORMAL_64, copy_sign, high_word, magnitude, nan_f64, nan_from,
 )
 from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_even, with_exact_powers
+from kernels.wide_lanes cimport any_bit, from_high_word, unlikely
 
-
-cdef inline f64 from_high_word(u32 high) noexcept nogil:
-    return as_f64(to_u64(high) << 32)
+cdef extern from *:
+    """
+    constexpr uint64_t HIGH_WORD = 0xffffffffull << 32;
+    """
+    const uint64_t HIGH_WORD
 
 
 cdef inline mask is_positive_normal_f64(f64 x) noexcept nogil:
@@ -72,13 +75,29 @@ cdef inline f64 rcp_candidates(f64 x, f64 &rival) noexcept nogil:
     return nearest
 
 
+cdef inline f64 rcp_from_table(f64 x) noexcept nogil:
+    return refine_rcp(x, rcp_seed_normal(x))
+
+
+cdef inline f64 likely_rcp(f64 x, u64 &doubt) noexcept nogil:
+    """`rcp_from_table` wherever `doubt` is zero, which is for all but one input in 5000.
+
+    The table gives one of the two float32 numbers around the true quotient. So a division yields both seeds
+    that it could give, and they nearly always lead to the same result.
+    """
+    cdef u64 quotient = bits(1.0 / as_f64(bits(x) & HIGH_WORD))
+    cdef f64 result = refine_rcp(x, as_f64(quotient & HIGH_WORD))
+    doubt = bits(result) ^ bits(refine_rcp(x, as_f64(quotient + (1 << 29) & HIGH_WORD)))
+    return result
+
+
 cdef inline f64 refined_rcp(f64 x) noexcept nogil:
     """The library's own 1 / x, which is not always correctly rounded. For 2**-1022 <= |x| <= 2**1022."""
-    cdef f64 rival
-    cdef f64 nearest = rcp_candidates(x, rival)
-    if all(rival == nearest):  # a division costs less than the seed
-        return nearest
-    return refine_rcp(x, rcp_seed_normal(x))
+    cdef u64 doubt
+    cdef f64 result = likely_rcp(x, doubt)
+    if unlikely(any_bit(doubt)):
+        return outlined_f64(rcp_from_table, x)
+    return result
 
 
 cdef inline f64 refined_rsqrt_normal(f64 x) noexcept nogil:

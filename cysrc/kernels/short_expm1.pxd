@@ -1,14 +1,21 @@
 # The cheaper float64 e**x - 1 inside erf and tanh. The polynomial was fitted to an H100's outputs.
 from lanes cimport *
 from kernels.exponential32 cimport LOG2E_32
-from kernels.exponential64 cimport LN2_64, SHIFTER_64
+from kernels.exponential64 cimport LN2_64, LOG2E_64, SHIFTER_64
+from kernels.policy cimport magnitude
 
 
 cdef inline f64 short_reduction(f64 x, f64 &shifted) noexcept nogil:
-    """r = x - n ln 2, and shifted = SHIFTER_64 + n. n is chosen in float32, and ln 2 has one part."""
-    cdef f64 n = to_f64(rint(to_f32(x) * LOG2E_32))
-    shifted = n + SHIFTER_64
-    return fma(n, -LN2_64, x)
+    """r = x - n ln 2, and shifted = SHIFTER_64 + n, for |x| < 64. ln 2 has one part.
+
+    The GPU chooses n in float32. That moves x by less than 2**-16, so it matters only where r is this close to a tie.
+    """
+    shifted = fma(x, LOG2E_64, SHIFTER_64)
+    cdef f64 r = fma(shifted - SHIFTER_64, -LN2_64, x)
+    if any(magnitude(r) > LN2_64 / 2 - 2.0**-16):
+        shifted = to_f64(rint(to_f32(x) * LOG2E_32)) + SHIFTER_64
+        return fma(shifted - SHIFTER_64, -LN2_64, x)
+    return r
 
 
 cdef inline f64 short_series(f64 r) noexcept nogil:
