@@ -2,25 +2,30 @@
 # Forms, thresholds and polynomials were fitted to an H100's outputs.
 from lanes cimport *
 from kernels.exponential64 cimport add_to_exponent_f64
-from kernels.policy cimport copy_sign, flip_sign, magnitude, nan_f32
+from kernels.policy cimport canonical, copy_sign, flip_sign, magnitude
 from kernels.sfu cimport sfu_ex2_fixed
 from kernels.short_expm1 cimport short_reduction, short_series
+from kernels.wide_lanes cimport unlikely
 
 
-cdef inline f32 erff(f32 x) noexcept nogil:
-    """x + x P(x**2) up to about 1, and 1 - 2**-(x + x Q(x)) above, which has reached 1 at x = 4.5."""
+cdef inline u32 erff_exponent(f32 x) noexcept nogil:
+    """log2(erfc(|x|)) = -(|x| + |x| Q(|x|)) from about 1 on, for sfu_ex2_fixed. By 4.5, erf has reached 1."""
     cdef f32 a = minimum(4.5, magnitude(x))
-    cdef mask is_small = a < 1.00296
+    cdef f32 q = horner(a, 0.62906003, 0.9129177, 0.15950431, -0.040246584, 0.008396535, -0.0013275252, 0.000112198715)
+    # ex2 negates a fraction by inverting its bits. Doing so to whole numbers too is lost in 1 - erfc.
+    return ~as_u32(to_i32(fma(q, a, a) * 2.0**23))
+
+
+cdef inline f32 erff(f32 x, u32 exponent) noexcept nogil:
+    """x + x P(x**2) up to about 1, and 1 - 2**erff_exponent(x) above."""
+    cdef f32 a = magnitude(x)
     cdef f32 series = horner(
         a * a, 0.12837915, -0.37612665, 0.11284005, -0.026868774, 0.005213489, -0.00082130916, 8.4834945e-05,
     )
     cdef f32 small = fma(series, a, a)
-    if all(is_small):
+    if unlikely(all(a < 1.00296)):
         return flip_sign(small, x)
-    series = horner(a, 0.62906003, 0.9129177, 0.15950431, -0.040246584, 0.008396535, -0.0013275252, 0.000112198715)
-    # ex2 negates a fraction by inverting its bits. Doing so to whole numbers too is lost in the subtraction.
-    cdef f32 large = 1.0 - sfu_ex2_fixed(~as_u32(to_i32(fma(series, a, a) * 2.0**23)))
-    return select(x != x, nan_f32(), flip_sign(select(is_small, small, large), x))
+    return canonical(flip_sign(select(a >= 1.00296, 1.0 - sfu_ex2_fixed(exponent), small), x))
 
 
 cdef inline f64 erf(f64 x) noexcept nogil:

@@ -3,12 +3,12 @@
 # The order of operations, the thresholds and the polynomials were fitted to an H100's outputs.
 from lanes cimport *
 from kernels.directed cimport multiply_toward_zero
+from kernels.either_precision cimport nan_where, quick_rcp
 from kernels.exponential32 cimport LN2_32, LOG2E_32, add_to_exponent, expf, scaled_argument
 from kernels.exponential64 cimport exp
 from kernels.logarithm32 cimport SQRT_HALF_32
-from kernels.policy cimport INFINITY, magnitude, nan_f32, nan_from
-from kernels.seeds cimport refined_rcp
-from kernels.sfu cimport sfu_ex2_fixed, sfu_ex2_normal, sfu_rcp_normal
+from kernels.policy cimport INFINITY, magnitude
+from kernels.sfu cimport sfu_ex2_fixed, sfu_ex2_normal
 
 cdef extern from *:
     """
@@ -23,22 +23,8 @@ cdef extern from *:
     const double SQRT_HALF_64, SQRT_HALF_LOW_64, ERFC_LIMIT_64, RSQRT_PI
 
 
-cdef inline real rough_rcp(real x) noexcept nogil:
-    if real is f32:
-        return sfu_rcp_normal(x)
-    else:
-        return refined_rcp(x)
-
-
-cdef inline real keep_nan(real x, real result) noexcept nogil:
-    if real is f32:
-        return select(x != x, nan_f32(), result)
-    else:
-        return nan_from(x, result)
-
-
 cdef inline real erfcx_near(real a, real inverse) noexcept nogil:
-    """For 0 <= a < 10.055 or 32, given inverse = rough_rcp(a + 4). Each quotient is corrected by its remainder."""
+    """For 0 <= a < 10.055 or 32, given inverse = quick_rcp(a + 4). Each quotient is corrected by its remainder."""
     cdef real p, t = (a - 4.0) * inverse
     t = fma(fma(-a, t, fma(t + 1.0, -4.0, a)), inverse, t)
     if real is f32:
@@ -55,7 +41,7 @@ cdef inline real erfcx_near(real a, real inverse) noexcept nogil:
             -8.214741492911691e-07, 5.880669858534126e-08, 1.0404430921625484e-07, -8.935022485164912e-09,
             -9.723912259144727e-09, -3.56026948268174e-10,
         )
-    inverse = rough_rcp(fma(a, 2.0, 1.0))
+    inverse = quick_rcp(fma(a, 2.0, 1.0))
     cdef real quotient = p * inverse
     return fma(fma(quotient, a * -2.0, p) - quotient, inverse, quotient)
 
@@ -79,7 +65,7 @@ cdef inline f32 erfcxf(f32 x) noexcept nogil:
     cdef f32 square, a = magnitude(x)
     cdef mask far = a >= ERFC_LIMIT_32
     # One reciprocal serves both ranges. A quarter of any finite a has a normal one.
-    cdef f32 inverse = sfu_rcp_normal(select(far, a * 0.25, a + 4.0))
+    cdef f32 inverse = quick_rcp(select(far, a * 0.25, a + 4.0))
     cdef f32 result = erfcx_near(minimum(a, ERFC_LIMIT_32), inverse)
     if any(far):
         result = select(far, erfcx_far(select(a < INFINITY, inverse * 0.25, 0.0)), result)
@@ -87,18 +73,18 @@ cdef inline f32 erfcxf(f32 x) noexcept nogil:
         a = minimum(maximum(-x, 0.0), ERFC_LIMIT_32)
         square = multiply_toward_zero(a, a)
         result = select(x < 0.0, reflect_erfcx(a, result, square, expf(square)), result)
-    return keep_nan(x, result)
+    return nan_where(x != x, x, result)
 
 
 cdef inline f64 erfcx(f64 x) noexcept nogil:
     cdef f64 a = magnitude(x)
-    cdef f64 result = erfcx_near(a, refined_rcp(a + 4.0))
+    cdef f64 result = erfcx_near(a, quick_rcp(a + 4.0))
     if any(a >= 32.0):
         result = select(a >= 32.0, erfcx_far(1.0 / a), result)
     if any(x < 0.0):
         a = maximum(-x, 0.0)
         result = select(x < 0.0, reflect_erfcx(a, result, a * a, exp(a * a)), result)
-    return keep_nan(x, result)
+    return nan_where(x != x, x, result)
 
 
 cdef inline f32 decay(f32 s) noexcept nogil:
@@ -110,32 +96,53 @@ cdef inline f32 decay(f32 s) noexcept nogil:
     return sfu_ex2_fixed(scaled_argument(r * (LOG2E_32 * 2.0**23), as_u32(-n)))
 
 
-cdef inline real complementary_erf(real x) noexcept nogil:
-    """erfcx(x) e**-(x**2), corrected for the rounding of the square, and erfc(-x) = 2 - erfc(x). Not for NaN."""
+cdef inline real erfc_argument(real x) noexcept nogil:
     cdef double limit = ERFC_LIMIT_32 if real is f32 else ERFC_LIMIT_64
-    cdef real weight, a = minimum(magnitude(x), limit)
+    return minimum(magnitude(x), limit)
+
+
+cdef inline real erfc_inverse(real x) noexcept nogil:
+    return quick_rcp(erfc_argument(x) + 4.0)
+
+
+cdef inline real complementary_erf(real x, real inverse) noexcept nogil:
+    """erfcx(x) e**-(x**2), corrected for the rounding of the square, and erfc(-x) = 2 - erfc(x). Not for NaN."""
+    cdef real weight, a = erfc_argument(x)
     cdef real square = a * a
     if real is f32:
         weight = decay(square)
     else:
         weight = exp(-square)
-    cdef real result = erfcx_near(a, rough_rcp(a + 4.0)) * fma(weight, fma(-a, a, square), weight)
-    result = select(magnitude(x) > limit, 0.0, result)
+    cdef real result = erfcx_near(a, inverse) * fma(weight, fma(-a, a, square), weight)
+    result = select(magnitude(x) > a, 0.0, result)
     return select(x < 0.0, 2.0 - result, result)
 
 
-cdef inline real erfc(real x) noexcept nogil:
-    return keep_nan(x, complementary_erf(x))
+cdef inline real erfc(real x, real inverse) noexcept nogil:
+    """Given erfc_inverse(x)."""
+    return nan_where(x != x, x, complementary_erf(x, inverse))
 
 
-cdef inline real normcdf(real x) noexcept nogil:
-    """erfc(z) / 2 at z = -x / sqrt(2). Below x = -1, erfc' = -2 z erfc corrects for the rounding of z."""
+cdef inline real unrounded_argument(real x, real &tail) noexcept nogil:
+    """-x / sqrt(2), in two parts."""
     cdef double high = -SQRT_HALF_32 if real is f32 else -SQRT_HALF_64
     cdef double low = -SQRT_HALF_LOW_32 if real is f32 else -SQRT_HALF_LOW_64
     cdef real bounded = minimum(maximum(x, -40.0), 40.0)
     cdef real head = bounded * high
-    cdef real tail = fma(bounded, low, fma(bounded, high, -head))
-    cdef real z = head + tail
-    cdef real result = complementary_erf(z)
+    tail = fma(bounded, low, fma(bounded, high, -head))
+    return head
+
+
+cdef inline real normcdf_inverse(real x, real &z) noexcept nogil:
+    """z = -x / sqrt(2), and erfc_inverse(z)."""
+    cdef real tail, head = unrounded_argument(x, tail)
+    z = head + tail
+    return erfc_inverse(z)
+
+
+cdef inline real normcdf(real x, real z, real inverse) noexcept nogil:
+    """erfc(z) / 2, given normcdf_inverse(x, z). Below x = -1, erfc' = -2 z erfc corrects for the rounding of z."""
+    cdef real result = complementary_erf(z, inverse)
+    cdef real tail, head = unrounded_argument(x, tail)
     result = select(x < -1.0, fma(z * -2.0 * result, (head - z) + tail, result), result)
-    return keep_nan(x, result * 0.5)
+    return nan_where(x != x, x, result * 0.5)

@@ -23,8 +23,12 @@ cdef inline f32 erfinvf_tail(f32 x, f32 w) noexcept nogil:
     return select(magnitude(x) <= 1.0, flip_sign(result, x), nan_f32())
 
 
-cdef inline f32 erfinvf(f32 x) noexcept nogil:
-    cdef f32 w = -sfu_lg2_normal(fma(-x, x, 1.0))
+cdef inline f32 erfinvf_logarithm(f32 x) noexcept nogil:
+    return -sfu_lg2_normal(fma(-x, x, 1.0))
+
+
+cdef inline f32 erfinvf(f32 x, f32 w) noexcept nogil:
+    """Given w = erfinvf_logarithm(x)."""
     cdef f32 result = erfinvf_ratio(w) * x
     cdef mask outside = (w > 8.2) | ~(magnitude(x) < 1.0)
     if any(outside):
