@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import devmath
-from devmath.catalogue.bessel import HIGHEST_ORDER
+from devmath.catalogue._bessel import HIGHEST_ORDER
 
 ANY_ORDER = ["jnf", "ynf", "jn", "yn"]
 

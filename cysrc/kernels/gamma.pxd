@@ -14,6 +14,7 @@ from kernels.policy cimport magnitude
 from kernels.power32 cimport exp2_reduced, extended_log2
 from kernels.power64 cimport log_of_power, renormalize
 from kernels.trig cimport sine_pi
+from kernels.wide_lanes cimport likely
 
 
 cdef inline mask is_undefined(real x) noexcept nogil:
@@ -87,9 +88,9 @@ cdef inline f32 far_below_f32(f32 x, bint ftz) noexcept nogil:
 
 cdef inline f32 tgammaf(f32 x, bint ftz) noexcept nogil:
     cdef f32 result = x
-    if not all(x < 1.5):
+    if likely(not all(x < 1.5)):
         result = far_above_f32(x)
-    if not all(magnitude(x) >= 1.5):
+    if likely(not all(magnitude(x) >= 1.5)):
         result = select(x < 1.5, near_zero_f32(select(magnitude(x) < 1.5, x, 1.0)), result)
     if any(~(x > -1.0)):
         return nan_where(is_undefined(x), x, select(x <= -1.5, outlined_f32(far_below_f32, x, ftz), result))
@@ -151,9 +152,9 @@ cdef inline f64 far_below_f64(f64 x) noexcept nogil:
 
 cdef inline f64 tgamma(f64 x) noexcept nogil:
     cdef f64 result = x
-    if not all(x < 4.0):
+    if likely(not all(x < 4.0)):
         result = far_above_f64(x)
-    if not all(magnitude(x) >= 4.0):
+    if likely(not all(magnitude(x) >= 4.0)):
         result = select(x < 4.0, near_zero_f64(x), result)
     if any(~(x > -1.0)):
         result = select(x <= -4.0, outlined_f64(far_below_f64, x), result)

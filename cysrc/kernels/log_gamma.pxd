@@ -5,6 +5,7 @@ from kernels.either_precision cimport logarithm, nan_where, quick_rcp
 from kernels.policy cimport INFINITY, magnitude
 from kernels.trig cimport sine_in_quadrant, sine_pi
 from kernels.trig_reduction cimport reduce_half_turns
+from kernels.wide_lanes cimport likely
 
 
 cdef inline real reciprocal_gamma(real a) noexcept nogil:
@@ -102,16 +103,16 @@ cdef inline real log_gamma_positive(real a) noexcept nogil:
     else:
         small = a < 0.6999998092651367  # 0.7, cut to a high word
         large = a >= 8.0
-    if not all(small | (a >= 1.5)):
+    if likely(not all(small | (a >= 1.5))):
         result = around_one(a)
-    if not all((a < 1.5) | (a >= 3.0)):
+    if likely(not all((a < 1.5) | (a >= 3.0))):
         result = select(a < 1.5, result, around_two(a))
-    if not all((a < 3.0) | large):
+    if likely(not all((a < 3.0) | large)):
         result = select(a < 3.0, result, beyond_three(a))
-    if not all(~(small | large)):
+    if likely(not all(~(small | large))):
         logged = logarithm(select(small, reciprocal_gamma(a), a))
         result = select(small, -logged, result)
-        if not all(~large):
+        if likely(not all(~large)):
             result = select(large, stirling(a, logged), result)
     return result
 

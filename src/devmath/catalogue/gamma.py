@@ -12,7 +12,7 @@ LOG_GAMMA = (
 
 GROUP = Group(
     sources=["gamma", "log_gamma"],
-    interleave=2,
+    interleave=4,
     functions=[
         library("tgammaf", "f32->f32", GAMMA, "0.1:30", 1.5, kernel="tgammaf(a, ftz)"),
         library("tgamma", "f64->f64", f"{GAMMA} {RARE_MISSES}", "0.1:30", 4.0, match_rate=1 - 2e-10),

@@ -1,6 +1,7 @@
-"""Bessel functions."""
+"""The Bessel functions' rows, which are the same in both precisions."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from ._library import library
 from ._schema import Function, Group
@@ -17,8 +18,9 @@ _EITHER_NAN = (
 )
 
 
-def _rows(real: str, suffix: str, cost: float) -> Iterator[Function]:
+def _rows(real: str) -> Iterator[Function]:
     single = real == "f32"
+    suffix, cost = ("f", 1.0) if single else ("", 3.0)
     ftz, fast_math = ("ftz", "fast_math") if single else ("False", "False")
     nan_note = "" if single else _EITHER_NAN
     for name, kernel, doc, domain in [
@@ -57,8 +59,9 @@ def _rows(real: str, suffix: str, cost: float) -> Iterator[Function]:
         yield library(f"cyl_bessel_i{order}{suffix}", f"{real}->{real}", doc, "0:30", 0.7 * cost, kernel=kernel)
 
 
-GROUP = Group(
-    sources=["bessel", "bessel_recurrence", "modified_bessel"],
-    interleave=2,
-    functions=[*_rows("f32", "f", 1.2), *_rows("f64", "", 3.0)],
-)
+def bessel_group(real: Literal["f32", "f64"]) -> Group:
+    return Group(
+        sources=["bessel", "bessel_recurrence", "modified_bessel"],
+        interleave=4 if real == "f32" else 2,
+        functions=list(_rows(real)),
+    )

@@ -1,0 +1,5 @@
+"""Float64 Bessel functions."""
+
+from ._bessel import bessel_group
+
+GROUP = bessel_group("f64")
