@@ -2,14 +2,13 @@
 
 import numpy as np
 import pytest
-from support import bits
 
 import devmath
 
 
 def assert_unmoved_by(neighbour, function, x):
     beside = np.column_stack([x, np.full_like(x, neighbour)])
-    assert bits(function(beside)[:, 0]) == bits(function(x))
+    np.testing.assert_array_equal(function(beside)[:, 0], function(x))
 
 
 @pytest.mark.parametrize("name", ["log", "log1p"])

@@ -29,9 +29,13 @@ cdef inline f64 add_quotient(f64 term, double numerator, f64 divisor) noexcept n
     return total
 
 
-cdef inline f64 cosh(f64 x) noexcept nogil:
-    """2 q + 1 / (8 q), with q = e**|x| / 4."""
-    cdef f64 q = scaled_exp(minimum(magnitude(x), PAST_COSH_OVERFLOW), 0.25)
+cdef inline f64 quarter_exp_f64(f64 x) noexcept nogil:
+    """e**|x| / 4."""
+    return scaled_exp(minimum(magnitude(x), PAST_COSH_OVERFLOW), 0.25)
+
+
+cdef inline f64 cosh(f64 x, f64 q) noexcept nogil:
+    """2 q + 1 / (8 q), given q = quarter_exp_f64(x)."""
     return nan_from(x, add_quotient(q + q, 0.125, minimum(q, 2.0**64)))
 
 

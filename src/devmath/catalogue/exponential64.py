@@ -13,7 +13,7 @@ GROUP = Group(
         library("expm1", "f64->f64", "e**a - 1, accurate near zero.", "-5:5", 0.3),
         library("log1p", "f64->f64", "log(1 + a), accurate near zero. -inf at -1, and NaN below.", "-0.9:10", 0.8),
         library("sinh", "f64->f64", "Hyperbolic sine.", "-10:10", 0.6),
-        library("cosh", "f64->f64", "Hyperbolic cosine.", "-10:10", 0.6),
+        library("cosh", "f64->f64", "Hyperbolic cosine.", "-10:10", 0.5, kernel="t = quarter_exp_f64(a); cosh(a, t)"),
         library("tanh", "f64->f64", "Hyperbolic tangent.", "-5:5", 0.7, kernel="t = tanh_divisor(a); tanh(a, t)"),
         library(
             "asinh",
