@@ -34,7 +34,7 @@ def expand(template: str, target: Path, **names: Any) -> None:
 def generate(folder: Path) -> dict[str, Any]:
     """Writes the generated sources into `folder`, and returns the catalogue's groups."""
     groups: dict[str, Any] = load("catalogue").groups()
-    for layer in "lanes", "packed", "rows":
+    for layer in "lanes", "packed", "rows", "wide":
         expand(f"lanes/{layer}.pxd.tp", folder / f"{layer}.pxd")
     expand("kernels/sfu_tables.pxd.tp", folder / "sfu_tables.pxd", path=SOURCES / "kernels/sfu_tables.tsv")
     for name, group in groups.items():

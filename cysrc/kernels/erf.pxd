@@ -5,7 +5,6 @@ from kernels.exponential64 cimport add_to_exponent_f64
 from kernels.policy cimport canonical, copy_sign, flip_sign, magnitude
 from kernels.sfu cimport sfu_ex2_fixed
 from kernels.short_expm1 cimport short_reduction, short_series
-from kernels.wide_lanes cimport unlikely
 
 
 cdef inline u32 erff_exponent(f32 x) noexcept nogil:

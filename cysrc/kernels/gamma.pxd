@@ -14,7 +14,6 @@ from kernels.policy cimport magnitude
 from kernels.power32 cimport exp2_reduced, extended_log2
 from kernels.power64 cimport log_of_power, renormalize
 from kernels.trig cimport sine_pi
-from kernels.wide_lanes cimport likely
 
 
 cdef inline mask is_undefined(real x) noexcept nogil:
@@ -110,8 +109,8 @@ cdef inline f64 near_zero_f64(f64 x) noexcept nogil:
     cdef f64 p = horner(
         t, 0.5772156649015329, -0.6558780715202536, -0.04200263503409351, 0.1665386113822502, -0.04219773455564866,
         -0.00962197152607982, 0.007218943248964928, -0.0011651676262863868, -0.00021524169706963982,
-        0.00012805062037740884, -2.0134752277265405e-05, -1.2522675054285839e-06, 1.1329142825413728e-06,
-        -2.0090426518349793e-07, 5.612752498715425e-09,
+        0.00012805062037740884, -2.0134752277265405e-05, -1.2522675054285835e-06, 1.1329142825413717e-06,
+        -2.009042651834998e-07, 5.612752498719924e-09,
     )
     p = fma(p, t, 1.0)
     return select(dividing, 1.0, factors) / select(dividing, factors * p, p)

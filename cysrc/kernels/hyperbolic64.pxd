@@ -45,7 +45,7 @@ cdef inline f64 sinh(f64 x) noexcept nogil:
     cdef f64 square = a * a
     cdef f64 series = horner(
         square, 0.16666666666666669, 0.008333333333333148, 0.00019841269841431873, 2.755731915707185e-06,
-        2.5052123136725876e-08, 1.6057259768605464e-10, 7.758748802147715e-13,
+        2.5052123136725876e-08, 1.6057259768605444e-10, 7.75874880215053e-13,
     )
     cdef f64 q = scaled_expm1_f64(a, f64(0.25))
     return odd_result(x, select(a < 1.0, fma(series * square, a, a), fma(q, 2.0, q / fma(q, 2.0, 0.5))))

@@ -5,7 +5,6 @@ from kernels.either_precision cimport logarithm, nan_where, quick_rcp
 from kernels.policy cimport INFINITY, magnitude
 from kernels.trig cimport sine_in_quadrant, sine_pi
 from kernels.trig_reduction cimport reduce_half_turns
-from kernels.wide_lanes cimport likely
 
 
 cdef inline real reciprocal_gamma(real a) noexcept nogil:
@@ -87,8 +86,8 @@ cdef inline real stirling(real a, real log_a) noexcept nogil:
         return (half + fma(series, inverse, 0.9189385)) + (half - a)
     else:
         series = horner(
-            inverse * inverse, 0.0833333333333331, -0.00277777777735865, 0.000793650576493453, -0.0005951896861193699,
-            0.0008364587891882397, -0.0016334364300711853,
+            inverse * inverse, 0.0833333333333331, -0.00277777777735865, 0.000793650576493454, -0.0005951896861197002,
+            0.0008364587892200361, -0.0016334364310014477,
         )
         return fma(half, a - 0.5, fma(series, inverse, 0.918938533204672)) + fma(half, a - 0.5, -a)
 

@@ -1,12 +1,12 @@
 # Float64 logarithms: x = 2**n m, and log(m) = 2 atanh(u / 2) = u + u**3 P(u**2), with u = 2 (m - 1) / (m + 1).
 # The order of operations, the thresholds and the polynomials were fitted to an H100's outputs.
 from lanes cimport *
+from wide cimport any_bit, any_from, top_twelve_bits
 from kernels.exponential64 cimport LN2_64, LN2_LOW_64, LOG2E_64, LOG2E_LOW_64
 from kernels.policy cimport (
     FRACTION_64, INFINITY, INFINITY_64, MIN_NORMAL_64, flush_least_negatives, nan_f64, nan_from, propagate,
 )
 from kernels.seeds cimport likely_rcp, rcp_from_table
-from kernels.wide_lanes cimport any_bit, any_from, top_twelve_bits, unlikely
 
 cdef extern from *:
     """
@@ -61,10 +61,10 @@ cdef inline f64 add_series(f64 u, f64 tail, mask near_zero) noexcept nogil:
         select(near_zero, f64(0.012500000000436613), 0.012500000000004514),
         select(near_zero, f64(0.0022321428379086373), 0.0022321428567665586),
         select(near_zero, f64(0.0004340281868625582), 0.00043402779293201976),
-        select(near_zero, f64(8.87736089951566e-05), 8.87780719649779e-05),
-        select(near_zero, f64(1.881270924625768e-05), 1.878440701883785e-05),
-        select(near_zero, f64(3.941356435158717e-06), 4.036488625687518e-06),
-        select(near_zero, f64(1.1592593968945527e-06), 1.0263276910271525e-06),
+        select(near_zero, f64(8.87736089951566e-05), 8.877807196497797e-05),
+        select(near_zero, f64(1.881270924625768e-05), 1.8784407018835673e-05),
+        select(near_zero, f64(3.941356435158717e-06), 4.036488625710537e-06),
+        select(near_zero, f64(1.1592593968945531e-06), 1.0263276909463474e-06),
     )
     return fma(series * square, u, tail)
 

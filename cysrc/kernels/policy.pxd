@@ -1,6 +1,6 @@
 # The GPU's rules for NaNs, subnormals and saturation, and the access to bits that they need.
 from lanes cimport *
-from kernels.wide_lanes cimport high_word
+from wide cimport high_word
 
 cdef extern from *:
     """

@@ -28,7 +28,7 @@ cdef inline f64 atanh_series(f64 u, f64 u_tail, f64 &tail, bint fmad) noexcept n
     cdef f64 cube_tail = fma(square_tail, u, fma(square, u_tail, fma(square, u, -cube)))
     cdef f64 series = horner(
         square, 0.012500000000001945, 0.002232142856960391, 0.0004340277860504996, 8.877820186630203e-05,
-        1.8783065870784382e-05, 4.043636205277135e-06, 1.0109501899597842e-06,
+        1.8783065870784382e-05, 4.043636205277137e-06, 1.0109501899597673e-06,
     )
     cdef f64 factor = multiply_add(series, square, f64(1.0 / 12.0), fmad)
     # The last constant was fitted with P.

@@ -3,11 +3,11 @@
 # A seed reads only the high word of x, takes it through the float32 table, and truncates the result
 # to a high word. The *_normal forms skip the special cases.
 from lanes cimport *
+from wide cimport any_bit, from_high_word
 from kernels.policy cimport (
     FRACTION_32, INFINITY, MIN_NORMAL_64, copy_sign, high_word, magnitude, nan_f64, nan_from,
 )
 from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_even, with_exact_powers
-from kernels.wide_lanes cimport any_bit, from_high_word, unlikely
 
 cdef extern from *:
     """

@@ -2,7 +2,7 @@
 # outputs, and serve reduced arguments: see trig_reduction.pxd.
 from lanes cimport *
 from kernels.policy cimport INFINITY, flip_sign, magnitude, nan_f32, nan_f64, nan_from
-from kernels.seeds cimport rcp_seed_normal, refine_rcp
+from kernels.seeds cimport rcp_from_table
 from kernels.sfu cimport sfu_rcp_normal
 from kernels.trig_reduction cimport (
     half_turn_sign, is_huge_angle, is_huge_in_half_turns, is_odd_quadrant, reduce_angle, reduce_half_turns,
@@ -118,7 +118,7 @@ cdef inline f32 tanf(f32 x, f32 t, f32 quadrant) noexcept nogil:
 
 
 cdef inline f64 negative_reciprocal_from_seed(f64 t, f64 t_error) noexcept nogil:
-    cdef f64 inverse = -refine_rcp(t, rcp_seed_normal(t))
+    cdef f64 inverse = -rcp_from_table(t)
     return fma(fma(inverse, t_error, fma(inverse, t, 1.0)), inverse, inverse)
 
 

@@ -1,4 +1,4 @@
-// Primitives on 64-bit lanes. kernels/wide_lanes.pxd is Cython's view of this file, and says what each does.
+// Primitives on 64-bit lanes. wide.pxd.tp is Cython's view of this file, and says what each does.
 #pragma once
 #include "lanes.hpp"
 

@@ -2,7 +2,17 @@
 
 from collections.abc import Sequence
 
-from ._kinds import FLOATS, INTEGER_RANKS, INTEGERS, LITERAL_TYPES, PAIRS, PYTHON_INTEGERS, PYTHON_NUMBERS, bit_width, title
+from ._kinds import (
+    FLOATS,
+    INTEGER_RANKS,
+    INTEGERS,
+    LITERAL_TYPES,
+    PAIRS,
+    PYTHON_INTEGERS,
+    PYTHON_NUMBERS,
+    bit_width,
+    title,
+)
 from .catalogue import Function
 
 WHOLE = ("bool", *INTEGERS, *PYTHON_INTEGERS)

@@ -52,7 +52,6 @@ def _rows(real: str) -> Iterator[Function]:
             kernel=f"bessel_{name}(a, b, {ftz}, {fast_math})",
             limits={0: range(-(2**31), HIGHEST_ORDER + 1)},
             cuda="" if single else f"r = isnan(b) && (a == 0 || a == 1) ? b + b : {name}(a, b)",
-            match_rate=1 - 1e-9 if name + suffix == "jn" else None,
         )
     for order, kernel in enumerate(["bessel_i0(a)", f"bessel_i1(a, {ftz})"]):
         doc = f"Modified Bessel function of the first kind, of order {order}."

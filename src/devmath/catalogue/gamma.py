@@ -4,7 +4,6 @@ from ._library import library
 from ._schema import Group
 
 GAMMA = "The gamma function. Infinite at 0, with its sign, and NaN at the negative integers and at -inf."
-RARE_MISSES = "For abs(a) from 4 to 16, about 2 results in 10**10 differ from the GPU's in their last bits."
 LOG_GAMMA = (
     "log(abs(gamma(a))). Infinite at 0, the negative integers and both infinities. "
     "Its error is absolute near the zeros below -2."
@@ -15,7 +14,7 @@ GROUP = Group(
     interleave=4,
     functions=[
         library("tgammaf", "f32->f32", GAMMA, "0.1:30", 1.5, kernel="tgammaf(a, ftz)"),
-        library("tgamma", "f64->f64", f"{GAMMA} {RARE_MISSES}", "0.1:30", 4.0, match_rate=1 - 2e-10),
+        library("tgamma", "f64->f64", GAMMA, "0.1:30", 4.0),
         library("lgammaf", "f32->f32", LOG_GAMMA, "0.1^100", 1.2, kernel="log_gamma(a)"),
         library("lgamma", "f64->f64", LOG_GAMMA, "0.1^100", 3.0, kernel="log_gamma(a)"),
     ],

@@ -37,12 +37,17 @@ class GpuUnavailableError(RuntimeError):
     pass
 
 
+def statement(function: Function) -> str:
+    """CUDA's computation of r, and of s, from a, b, c and d."""
+    return function.cuda or f"r = {function.name}({', '.join('abcd'[: len(function.inputs)])})"
+
+
 def kernel_source(name: str, function: Function) -> str:
     inputs = list(zip("abcd", function.inputs, strict=False))
     outputs = list(zip("rs", function.outputs, strict=False))
-    statement = function.cuda or f"r = {function.name}({', '.join(variable for variable, _ in inputs)})"
+    call = statement(function)
     # The headers do not declare libdevice's own names.
-    undeclared = [called for called in re.findall(r"(__nv_\w+)\(", statement) if not called.startswith("__nv_cvt_")]
+    undeclared = [called for called in re.findall(r"(__nv_\w+)\(", call) if not called.startswith("__nv_cvt_")]
     arrays = ", ".join(f"{kind} *{v}_array" for v, kind in inputs + outputs)
     return "\n".join(
         [
@@ -55,7 +60,7 @@ def kernel_source(name: str, function: Function) -> str:
             "  if (i >= n) return;",
             *(f"  {kind} {v} = {v}_array[i];" for v, kind in inputs),
             *(f"  {kind} {v};" for v, kind in outputs),
-            f"  {statement};",
+            f"  {call};",
             *(f"  {v}_array[i] = {v};" for v, _ in outputs),
             "}\n",
         ]
