@@ -3,10 +3,10 @@
 from lanes cimport *
 from kernels.arithmetic cimport multiply_f32
 from kernels.formats cimport Format, narrow_rounded, widen, HALF
-from kernels.policy cimport INFINITY, MIN_NORMAL_32, canonical, copy_sign, flush, magnitude
+from kernels.policy cimport INFINITY, MIN_NORMAL_32, canonical, copy_sign, flush, is_positive_normal, magnitude
 from kernels.sfu cimport (
-    is_positive_normal, rcp_is_special, root_special, sfu_cos, sfu_ex2, sfu_ex2_fixed, sfu_ex2_normal, sfu_ex2_special,
-    sfu_lg2_normal, sfu_rcp_normal, sfu_rcp_special, sfu_rsqrt_normal, sfu_sin, sfu_sqrt_normal, sfu_tanh,
+    rcp_is_special, root_special, sfu_cos, sfu_ex2, sfu_ex2_fixed, sfu_ex2_normal, sfu_ex2_special, sfu_lg2_normal,
+    sfu_rcp_normal, sfu_rcp_special, sfu_rsqrt_normal, sfu_sin, sfu_sqrt_normal, sfu_tanh,
 )
 
 

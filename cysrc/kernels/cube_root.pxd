@@ -2,10 +2,11 @@
 from lanes cimport *
 from kernels.approximate cimport approx_lg2
 from kernels.policy cimport (
-    FRACTION_32, INFINITY, MIN_NORMAL_64, SIGN_32, canonical, flip_sign, high_word, magnitude, nan_from,
+    FRACTION_32, INFINITY, MIN_NORMAL_64, SIGN_32, canonical, flip_sign, high_word, is_positive_normal, magnitude,
+    nan_from,
 )
 from kernels.seeds cimport from_high_word, is_positive_normal_f64, refined_rcp
-from kernels.sfu cimport ex2_argument, is_positive_normal, lg2_from_fixed, lg2_size, sfu_ex2_normal, sfu_lg2_normal
+from kernels.sfu cimport ex2_argument, lg2_from_fixed, lg2_size, sfu_ex2_normal, sfu_lg2_normal
 
 cdef extern from *:
     """

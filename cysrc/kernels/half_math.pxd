@@ -9,8 +9,8 @@ from kernels.directed cimport fma_to_odd, step_toward_zero
 from kernels.exponential32 cimport SHIFTER_32, add_to_exponent, scaled_expm1
 from kernels.formats cimport BFLOAT16, HALF, Format, narrow
 from kernels.logarithm32 cimport log_of_parts, log_special, split_normal, split_positive
-from kernels.policy cimport INFINITY, MIN_NORMAL_32, flip_sign, magnitude, nan_f32
-from kernels.sfu cimport is_positive_normal, phase_of, sfu_cos, sfu_sin, sfu_tanh
+from kernels.policy cimport INFINITY, MIN_NORMAL_32, flip_sign, is_positive_normal, magnitude, nan_f32
+from kernels.sfu cimport phase_of, sfu_cos, sfu_sin, sfu_tanh
 from kernels.trig cimport cosine, sine
 
 

@@ -2,8 +2,7 @@
 # intervals of 1 + f were fitted to an H100's outputs.
 from lanes cimport *
 from kernels.exponential32 cimport LN2_32, LOG2E_32
-from kernels.policy cimport FRACTION_32, INFINITY, MIN_NORMAL_32, SIGN_32, canonical, nan_f32
-from kernels.sfu cimport is_positive_normal
+from kernels.policy cimport FRACTION_32, INFINITY, MIN_NORMAL_32, SIGN_32, canonical, is_positive_normal, nan_f32
 
 cdef extern from *:
     """

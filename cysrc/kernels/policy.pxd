@@ -44,6 +44,10 @@ cdef inline mask sign_bit(real x) noexcept nogil:
         return as_i64(x) < 0
 
 
+cdef inline mask is_positive_normal(f32 x) noexcept nogil:
+    return bits(x) - 0x00800000 < 0x7f000000
+
+
 cdef inline u32 low_word(f64 x) noexcept nogil:
     return to_u32(bits(x))
 

@@ -4,9 +4,9 @@ from lanes cimport *
 from kernels.arithmetic cimport divide_f32, multiply_f32
 from kernels.exponential32 cimport LOG2E_32, SHIFTER_32, add_to_exponent
 from kernels.logarithm32 cimport SQRT_HALF_32, split_normal, split_positive
-from kernels.policy cimport INFINITY, canonical, magnitude, nan_f32
+from kernels.policy cimport INFINITY, canonical, is_positive_normal, magnitude, nan_f32
 from kernels.power cimport power_by_squaring, saturated_power, signed_power
-from kernels.sfu cimport is_positive_normal, sfu_rcp, sfu_rcp_normal
+from kernels.sfu cimport sfu_rcp, sfu_rcp_normal
 
 
 cdef inline f32 log_divisor_inverse(f32 x) noexcept nogil:

@@ -5,7 +5,8 @@ from rows cimport *
 from sfu_tables cimport *
 from kernels.directed cimport add_product_toward_zero, multiply_toward_zero, reciprocal_toward_zero, to_f32_toward_zero
 from kernels.policy cimport (
-    FRACTION_32, INFINITY, MIN_NORMAL_32, SIGN_32, canonical, copy_sign, flip_sign, magnitude, nan_f32,
+    FRACTION_32, INFINITY, MIN_NORMAL_32, SIGN_32, canonical, copy_sign, flip_sign, is_positive_normal, magnitude,
+    nan_f32,
 )
 
 cdef extern from *:
@@ -48,10 +49,6 @@ cdef inline i32 bracket(Row row, u32 position, bint halved) noexcept nogil:
 cdef inline f32 truncated_sum(i32 whole, i32 fraction, float unit) noexcept nogil:
     """whole + fraction * unit, rounded toward zero, for whole >= 0 and 0 <= fraction * unit < 1."""
     return add_product_toward_zero(to_f32_toward_zero(whole), to_f32(fraction), f32(unit))
-
-
-cdef inline mask is_positive_normal(f32 x) noexcept nogil:
-    return bits(x) - 0x00800000 < 0x7f000000
 
 
 cdef inline f32 sfu_rcp_normal(f32 x) noexcept nogil:
