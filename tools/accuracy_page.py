@@ -186,7 +186,7 @@ def page(comparison: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--comparison", type=Path, default=TOOLS / "h100_comparison.txt", metavar="FILE")
+    parser.add_argument("--comparison", type=Path, default=TOOLS / "gpu_comparison.txt", metavar="FILE")
     parser.add_argument("--output", type=Path, default=TOOLS.parent / "docs/accuracy.md", metavar="FILE")
     options = parser.parse_args()
     if not options.comparison.is_file() or not LAST_LINE.search(comparison := options.comparison.read_text()):
