@@ -3,7 +3,7 @@ from lanes cimport *
 from kernels.exponential32 cimport LN2_32, LOG2E_32, scaled_argument
 from kernels.logarithm32 cimport log1pf_finite
 from kernels.policy cimport INFINITY, canonical, flip_sign, magnitude, nan_f32
-from kernels.sfu cimport sfu_rcp_normal, sfu_rsqrt_normal
+from kernels.sfu cimport rsqrt_from_table, sfu_rcp_normal
 
 
 cdef inline u32 quarter_exp_argument(f32 x) noexcept nogil:
@@ -55,7 +55,8 @@ cdef inline f32 one_plus_square(f32 x) noexcept nogil:
 
 
 cdef inline f32 one_plus_root(f32 radicand) noexcept nogil:
-    return fma(radicand, sfu_rsqrt_normal(radicand), 1.0)
+    """No result of asinhf shows that the table is a unit low at powers of four."""
+    return fma(radicand, rsqrt_from_table(radicand), 1.0)
 
 
 cdef inline f32 asinh_excess(f32 x, f32 divisor) noexcept nogil:

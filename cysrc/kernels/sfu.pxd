@@ -96,10 +96,15 @@ cdef inline f32 with_exact_powers(f32 x, f32 inverse_root) noexcept nogil:
     return select(bits(x) << 8 == SIGN_32, as_f32(bits(inverse_root) + 1), inverse_root)
 
 
+cdef inline f32 rsqrt_from_table(f32 x) noexcept nogil:
+    """`sfu_rsqrt_even` for any last bit."""
+    cdef Row row = rsqrt_row(bits(x))
+    return as_f32(as_u32(row.top - as_i32(x) + (bracket(row, bits(x), False) >> 15)) >> 1)
+
+
 cdef inline f32 sfu_rsqrt_normal(f32 x) noexcept nogil:
     """For positive normal x."""
-    cdef Row row = rsqrt_row(bits(x))
-    return with_exact_powers(x, as_f32(as_u32(row.top - as_i32(x) + (bracket(row, bits(x), False) >> 15)) >> 1))
+    return with_exact_powers(x, rsqrt_from_table(x))
 
 
 cdef inline f32 sfu_sqrt_normal(f32 x) noexcept nogil:
