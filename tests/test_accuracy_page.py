@@ -21,7 +21,8 @@ def test_the_page_reports_a_comparison(monkeypatch, capsys):
     assert main(["verify", "--gpu", "expf", "exp", "jn"]) == 1
 
     page = accuracy_page.page(capsys.readouterr().out)
-    assert "Compared with Some GPU, CUDA 1.2, **5 of " in page  # exp, and the four recorded norms
+    assert "compared with Some GPU, CUDA 1.2;" in page
+    assert "**5 of 964 signatures**" in page  # exp, and the four recorded norms
     assert "| `expf` | all 2^32 | default: all<br>ftz: 99.9999999767% (1 differ)<br>fast_math: all | 2 ulp |" in page
     assert "| `exp` | 1 billion | all | 1 ulp |" in page
     assert "| `jn` | 1.2 million | 99.900% (1,290 differ) |" in page
