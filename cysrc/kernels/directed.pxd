@@ -31,9 +31,9 @@ cdef inline f32 to_f32_toward_zero(i32 x) noexcept nogil:
 
 cdef inline f32 reciprocal_toward_zero(f32 x) noexcept nogil:
     """For normal results."""
-    cdef f32 nearest = 1.0 / x
     if STATIC_ROUNDING:
         return divide_truncated(f32(1.0), x)
+    cdef f32 nearest = 1.0 / x
     return as_f32(as_i32(nearest) + (as_i32(fma(-x, nearest, 1.0)) >> 31))
 
 

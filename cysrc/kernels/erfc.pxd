@@ -4,7 +4,7 @@
 from lanes cimport *
 from kernels.directed cimport multiply_toward_zero
 from kernels.either_precision cimport nan_where, quick_rcp
-from kernels.exponential32 cimport LN2_32, LOG2E_32, add_to_exponent, expf, scaled_argument
+from kernels.exponential32 cimport LOG2E_32, add_to_exponent, expf, scaled_argument, truncated_reduction
 from kernels.exponential64 cimport exp
 from kernels.logarithm32 cimport SQRT_HALF_32
 from kernels.policy cimport INFINITY, magnitude
@@ -88,9 +88,9 @@ cdef inline f64 erfcx(f64 x) noexcept nogil:
 
 
 cdef inline f32 decay(f32 s) noexcept nogil:
-    """erfcf's own e**-s for 0 <= s < 102: 2**-n ex2((n ln 2 - s) log2(e)), with n truncated and at most 126."""
-    cdef i32 n = minimum(to_i32(s * LOG2E_32), 126)
-    cdef f32 r = fma(to_f32(n), -1.9046542e-09, fma(to_f32(n), LN2_32, -s))
+    """erfcf's own e**-s for 0 <= s < 102: 2**-n ex2((n ln 2 - s) log2(e))."""
+    cdef i32 n
+    cdef f32 r = -truncated_reduction(s, n)
     if any(s > 86.0):
         return outlined_f32(sfu_ex2_normal, r * LOG2E_32) * add_to_exponent(f32(1.0), as_u32(-n))
     return sfu_ex2_fixed(scaled_argument(r * (LOG2E_32 * 2.0**23), as_u32(-n)))

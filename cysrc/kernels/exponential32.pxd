@@ -29,6 +29,12 @@ cdef inline u32 scaled_argument(f32 fixed, u32 n) noexcept nogil:
     return as_u32(whole + (whole >> 31)) + (n << 23)
 
 
+cdef inline f32 truncated_reduction(f32 x, i32 &n) noexcept nogil:
+    """x - n ln 2 for x >= 0, with n truncated and at most 126: the reduction inside sinhf, coshf and erfcf."""
+    n = minimum(to_i32(x * LOG2E_32), 126)
+    return fma(to_f32(n), 1.9046542e-09, fma(to_f32(n), -LN2_32, x))
+
+
 cdef inline f32 shifted_binade(f32 position) noexcept nogil:
     """SHIFTER_32 + floor(252 * position) - 126, which maps [0, 1] to the exponents from -126 to 126."""
     cdef f32 nearest

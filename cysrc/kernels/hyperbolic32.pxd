@@ -1,6 +1,6 @@
 # Float32 hyperbolic functions and their inverses. Forms, thresholds and polynomials were fitted to an H100's outputs.
 from lanes cimport *
-from kernels.exponential32 cimport LN2_32, LOG2E_32, scaled_argument
+from kernels.exponential32 cimport LN2_32, LOG2E_32, scaled_argument, truncated_reduction
 from kernels.logarithm32 cimport log1pf_finite
 from kernels.policy cimport INFINITY, canonical, flip_sign, magnitude, nan_f32
 from kernels.sfu cimport rsqrt_from_table, sfu_rcp_normal
@@ -8,9 +8,8 @@ from kernels.sfu cimport rsqrt_from_table, sfu_rcp_normal
 
 cdef inline u32 quarter_exp_argument(f32 x) noexcept nogil:
     """The ex2 argument for q = e**|x| / 4, which is finite until after sinh and cosh overflow."""
-    cdef f32 a = minimum(magnitude(x), 90.0)
-    cdef i32 n = minimum(to_i32(a * LOG2E_32), 126)
-    cdef f32 r = fma(to_f32(n), 1.9046542e-09, fma(to_f32(n), -LN2_32, a))
+    cdef i32 n
+    cdef f32 r = truncated_reduction(minimum(magnitude(x), 90.0), n)
     return scaled_argument(r * (LOG2E_32 * 2.0**23), as_u32(n - 2))
 
 
